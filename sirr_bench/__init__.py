@@ -1,0 +1,3 @@
+"""Train, test and compare single image reflection removal methods."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,57 @@
+"""Finds the command and runs it. Nothing heavy is imported until then, so that `--help` is instant."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+
+from sirr_bench import __version__
+from sirr_bench.errors import UserError
+
+# Each command is the module of its name in this package, with a `main(arguments) -> exit status`.
+COMMANDS = {
+    "demo": "Train and test a small model in minutes, with no data and no download",
+    "fit": "Train a method",
+    "test": "Score a checkpoint on test sets",
+    "score": "Score a folder of outputs, or the unprocessed input",
+    "predict": "Remove reflections from your own photographs",
+    "study": "Train and test every variant of an ablation, and write its tables",
+    "table": "Compare result folders in a table",
+    "report": "Compare result folders in one HTML page",
+    "methods": "List the methods, their sizes and what each can do",
+    "data check": "List the sets under the data root, and where to get the rest",
+    "data preview": "Draw a contact sheet of a synthesis recipe",
+    "data synth": "Write synthetic mixtures to disk",
+    "weights fetch": "Download the weights that the metrics need",
+    "weights import": "Turn a baseline's original checkpoint into one of ours",
+}
+
+
+def usage() -> str:
+    commands = "\n".join(f"  {name:<16}{summary}" for name, summary in COMMANDS.items())
+    return f"usage: sirr-bench COMMAND [OPTIONS]\n\n{commands}\n\n`sirr-bench COMMAND --help` lists its options."
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = next((name for name in COMMANDS if words[: len(name.split())] == name.split()), None)
+    if command is None:
+        return _answer_without_command(words)
+    module = importlib.import_module(f"sirr_bench.cli.{command.replace(' ', '_')}")
+    try:
+        return module.main(words[len(command.split()) :])
+    except (UserError, OSError) as error:
+        print(f"sirr-bench {command}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _answer_without_command(words: list[str]) -> int:
+    if words == ["--version"]:
+        print(__version__)
+        return 0
+    if not words or words[-1] in {"-h", "--help"}:
+        print(usage())
+        return 0
+    print(f"sirr-bench: `{' '.join(words[:2])}` is not a command.\n\n{usage()}", file=sys.stderr)
+    return 2

@@ -1,0 +1,1 @@
+"""From files to batches: layouts, named sets, captions, synthesis and the one DataModule."""

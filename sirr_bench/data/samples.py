@@ -1,0 +1,23 @@
+"""A set of images on disk, as every layout describes it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Sample:
+    id: str
+    scene: str  # shots of one scene share it: they stay together in splits and in resampling
+    mixture: Path
+    transmission: Path | None = None
+    reflection: Path | None = None
+    prompt: str = ""
+    negative_prompt: str = ""
+
+
+@dataclass(frozen=True)
+class ImageSet:
+    name: str  # a catalog name, or the folder's own name
+    variant: str  # which copy was found, such as "500 images"; "" for a plain folder
+    folder: Path
+    samples: tuple[Sample, ...]

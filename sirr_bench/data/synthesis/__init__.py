@@ -1,0 +1,1 @@
+"""Recipes that turn two photographs into a mixture with known layers."""

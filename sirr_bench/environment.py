@@ -1,0 +1,21 @@
+"""The environment variables that sirr-bench reads."""
+
+import os
+from pathlib import Path
+
+
+def offline() -> bool:
+    """Whether SIRR_BENCH_OFFLINE forbids every network access."""
+    return os.environ.get("SIRR_BENCH_OFFLINE", "0").lower() not in {"", "0", "false", "no"}
+
+
+def cache_folder() -> Path:
+    """Where downloaded weights and generated stand-ins are kept."""
+    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "sirr-bench"
+    return Path(os.environ.get("SIRR_BENCH_CACHE") or default).expanduser()
+
+
+def data_root(given: str | Path | None = None) -> Path | None:
+    """The folder that holds the named sets: `given`, else SIRR_BENCH_DATA."""
+    root = given or os.environ.get("SIRR_BENCH_DATA")
+    return Path(root).expanduser() if root else None

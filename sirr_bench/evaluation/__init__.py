@@ -1,0 +1,1 @@
+"""Protocols, the one scorer, and result files."""

@@ -1,0 +1,31 @@
+"""Choosing a device and a precision that suit the machine."""
+
+from typing import Literal
+
+import torch
+
+Precision = Literal["32-true", "bf16-mixed", "16-mixed"]
+
+_HALF_TYPES = {"bf16-mixed": torch.bfloat16, "16-mixed": torch.float16}
+
+
+def default_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def default_precision(device: torch.device) -> Precision:
+    """bf16 where the hardware computes it natively. Emulated bf16 is slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return "bf16-mixed" if native else "32-true"
+
+
+def autocast(device: torch.device, precision: Precision) -> torch.autocast:
+    return torch.autocast(device.type, dtype=_HALF_TYPES.get(precision), enabled=precision in _HALF_TYPES)
+
+
+def no_autocast(device: torch.device) -> torch.autocast:
+    """For metrics, synthesis and any maths that half precision would spoil."""
+    return torch.autocast(device.type, enabled=False)

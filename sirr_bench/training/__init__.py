@@ -1,0 +1,1 @@
+"""Running a method with Lightning: run folders, checkpoints, EMA, validation and testing."""

@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.update(SIRR_BENCH_OFFLINE="1", WANDB_MODE="offline", HF_HUB_OFFLINE="1")
+os.environ.pop("SIRR_BENCH_DATA", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keeps the user's own cache, and any weights in it, out of the tests."""
+    os.environ["SIRR_BENCH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The folder of real images and reference scores, which is not part of the project."""
+    folder = os.environ.get("SIRR_BENCH_REFERENCE")
+    if not folder:
+        pytest.skip("SIRR_BENCH_REFERENCE is not set")
+    return Path(folder)
