@@ -3,3 +3,8 @@
 
 class UserError(Exception):
     """Something the user can put right. The message names the cause and the next step."""
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise UserError(message)

@@ -53,6 +53,11 @@ class Method(LightningModule):
         """The optimiser's parameter groups. A group's `lr_scale` multiplies the configured learning rate."""
         return [{"params": [parameter for parameter in self.parameters() if parameter.requires_grad]}]
 
+    def parameter_counts(self) -> tuple[int, int]:
+        """(trained, total) parameters of what inference runs. It needs no weights, and works on the meta device."""
+        used = [tensor for name, tensor in self.named_parameters() if not _within(name, self.training_modules)]
+        return sum(tensor.numel() for tensor in used if tensor.requires_grad), sum(tensor.numel() for tensor in used)
+
     @property
     def progress(self) -> float:
         """The share of the run's updates that is done."""

@@ -1,0 +1,64 @@
+"""Reading YAML configs: finding the shipped ones, and laying one over those it `extends`."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from sirr_bench.errors import UserError, require
+from sirr_bench.files import write_text
+
+Config = dict[str, Any]
+
+_PACKAGE = Path(__file__).parent
+#: The folder that holds `experiments/` and `baselines/`: inside the package in a wheel, beside it in a checkout.
+SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
+
+
+def find_config(name: str | Path, beside: Path = Path()) -> Path:
+    """The file `name` relative to `beside`, else the shipped config of that name, such as `rddm/small.yaml`."""
+    for folder in (beside, SHIPPED, SHIPPED / "experiments"):
+        path = folder / Path(name).expanduser()
+        if path.is_file():
+            return path.resolve()
+    raise UserError(f"There is no config {beside / name}, and none of that name among those shipped in {SHIPPED}.")
+
+
+def load_config(name: str | Path, beside: Path = Path(), _including: tuple[Path, ...] = ()) -> Config:
+    """A config with its `extends` expanded. Later files win over earlier ones, and the file itself over all."""
+    path = find_config(name, beside)
+    require(path not in _including, f"{path} extends itself.")
+    try:
+        own = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {error}") from error
+    require(isinstance(own, dict), f"{path} must hold settings by name, such as `seed: 0`.")
+    parents = own.pop("extends", [])
+    parents = parents if isinstance(parents, list) else [parents]
+    return merge(*(load_config(str(parent), path.parent, (*_including, path)) for parent in parents), own)
+
+
+def merge(*layers: Config) -> Config:
+    """Lay each config over those before it. Mappings merge by key, unless they name another class; lists replace."""
+    merged: Config = {}
+    for layer in layers:
+        for dotted, given in layer.items():
+            key, value = _nest(dotted, given)
+            if isinstance(value, dict):
+                below = merged.get(key)
+                inherits = isinstance(below, dict) and value.get("class_path") in (None, below.get("class_path"))
+                value = merge(merged[key] if inherits else {}, value)
+            merged[key] = value
+    return merged
+
+
+def _nest(key: Any, value: Any) -> tuple[Any, Any]:
+    """`data.batch_size: 4` means `data: {batch_size: 4}`, as it does on the command line."""
+    if isinstance(key, str) and "." in key and all(part.isidentifier() for part in key.split(".")):
+        first, rest = key.split(".", 1)
+        return first, {rest: value}
+    return key, value
+
+
+def write_config(path: Path, config: Config) -> None:
+    write_text(path, yaml.safe_dump(config, sort_keys=False, allow_unicode=True))

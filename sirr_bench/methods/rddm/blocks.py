@@ -1,0 +1,94 @@
+"""The layers of RDDM's U-Net."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from sirr_bench.hardware import no_autocast
+
+EPSILON = 1e-5
+GROUPS = 8
+HEADS = 4
+HEAD_WIDTH = 32
+ATTENTION_WIDTH = HEADS * HEAD_WIDTH
+
+
+class TimeEmbedding(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.frequencies = width // 2
+        self.mlp = nn.Sequential(nn.Linear(width, 4 * width), nn.GELU(), nn.Linear(4 * width, 4 * width))
+
+    def forward(self, timestep: Tensor) -> Tensor:
+        exponents = torch.linspace(0, -math.log(10000), self.frequencies, device=timestep.device)
+        angles = timestep[:, None] * exponents.exp()
+        return self.mlp(torch.cat([angles.sin(), angles.cos()], dim=1))
+
+
+class StandardisedConv(nn.Conv2d):
+    """A 3×3 convolution whose filters each have zero mean and unit variance (Qiao et al., 2019)."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs, 3, padding=1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        filters = self.weight.permute(0, 2, 3, 1)  # contiguous when the model is channels-last
+        filters = F.layer_norm(filters, filters.shape[1:], eps=EPSILON)
+        return F.conv2d(features, filters.permute(0, 3, 1, 2), self.bias, padding=1)
+
+
+class ResidualBlock(nn.Module):
+    def __init__(self, inputs: int, outputs: int, time_width: int) -> None:
+        super().__init__()
+        self.modulation = nn.Linear(time_width, 2 * outputs)
+        self.first = nn.Sequential(StandardisedConv(inputs, outputs), nn.GroupNorm(GROUPS, outputs))
+        self.second = nn.Sequential(StandardisedConv(outputs, outputs), nn.GroupNorm(GROUPS, outputs))
+        self.shortcut = nn.Identity() if inputs == outputs else nn.Conv2d(inputs, outputs, 1)
+
+    def forward(self, features: Tensor, time: Tensor) -> Tensor:
+        scale, shift = self.modulation(F.silu(time))[:, :, None, None].chunk(2, dim=1)
+        hidden = F.silu(self.first(features) * (1 + scale) + shift)
+        return F.silu(self.second(hidden)) + self.shortcut(features)
+
+
+class Attention(nn.Module):
+    """Self-attention over all positions, added to its input."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width, eps=EPSILON, bias=False)
+        self.qkv = nn.Linear(width, 3 * ATTENTION_WIDTH, bias=False)
+        self.output = nn.Linear(ATTENTION_WIDTH, width)
+
+    def forward(self, features: Tensor) -> Tensor:
+        pixels = features.permute(0, 2, 3, 1)
+        attended = self.attend(self.norm(pixels.flatten(1, 2)))
+        return features + attended.reshape(pixels.shape).permute(0, 3, 1, 2).to(features.dtype)
+
+    def attend(self, tokens: Tensor) -> Tensor:
+        query, key, value = self.qkv(tokens).unflatten(-1, (3, HEADS, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+        return self.output(F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2))
+
+
+class LinearAttention(Attention):
+    """Attention at a cost linear in the positions (Shen et al., 2021), with RDDM's extra division by their number.
+
+    The value and output projections are linear, so they act on the small context matrix instead of on every token.
+    """
+
+    def __init__(self, width: int) -> None:
+        super().__init__(width)
+        self.output_norm = nn.LayerNorm(width, eps=EPSILON, bias=False)
+
+    def attend(self, tokens: Tensor) -> Tensor:
+        to_query, to_key, to_value = self.qkv.weight.chunk(3)
+        query = F.linear(tokens, to_query).unflatten(-1, (HEADS, HEAD_WIDTH)).softmax(-1).flatten(2)
+        pooled = (to_key @ tokens.mT).softmax(-1) @ tokens
+        context = pooled.unflatten(1, (HEADS, HEAD_WIDTH)) @ to_value.unflatten(0, (HEADS, HEAD_WIDTH)).mT
+        mixing = context @ self.output.weight.T.unflatten(0, (HEADS, HEAD_WIDTH))
+        attended = query @ mixing.flatten(1, 2)
+        with no_autocast(tokens.device):  # the scaled term is about 1e-6, which half precision would lose
+            scale = HEAD_WIDTH**-0.5 / tokens.shape[1]
+            return self.output_norm(attended.float() * scale + self.output.bias)

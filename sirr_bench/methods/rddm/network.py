@@ -1,0 +1,101 @@
+"""RDDM's U-Net, with a stem and a head for each stream around one shared trunk (Hsu and Lee, Sec. III-A)."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from sirr_bench.methods.rddm.blocks import Attention, LinearAttention, ResidualBlock, TimeEmbedding
+
+
+class Stream(nn.Module):
+    """The layers that belong to one output.
+
+    With a `reduction` above 1, blocks of pixels are folded into channels on the way in. On the way out, the head gives
+    a gain and an offset for each block, which are interpolated and applied to the full-size mixture.
+    """
+
+    def __init__(self, width: int, reduction: int, *, own_block: bool) -> None:
+        super().__init__()
+        self.reduction = reduction
+        self.stem = nn.Conv2d(6 * reduction**2, width, 7 if reduction == 1 else 3, padding="same")
+        self.stem_block = ResidualBlock(width, width, 4 * width) if own_block else None
+        self.head_block = ResidualBlock(2 * width, width, 4 * width)
+        self.head = nn.Conv2d(width, 3 if reduction == 1 else 6, 1)
+        if reduction > 1:
+            for parameter in self.head.parameters():
+                nn.init.zeros_(parameter)
+
+    def enter(self, folded: Tensor, time: Tensor) -> Tensor:
+        features = self.stem(folded)
+        return features if self.stem_block is None else self.stem_block(features, time)
+
+    def leave(self, trunk: Tensor, entered: Tensor, mixture: Tensor, time: Tensor) -> Tensor:
+        output = self.head(self.head_block(torch.cat([trunk, entered], dim=1), time)).float()
+        if self.reduction == 1:
+            return output
+        gain, offset = F.interpolate(output, scale_factor=self.reduction, mode="bilinear").chunk(2, dim=1)
+        return gain * mixture + offset
+
+
+class Stage(nn.Module):
+    """Two residual blocks, attention, and the convolution that leads to the next scale."""
+
+    def __init__(self, inputs: int, width: int, time_width: int, resample: nn.Module, *, attention: bool) -> None:
+        super().__init__()
+        self.first = ResidualBlock(inputs, width, time_width)
+        self.second = ResidualBlock(inputs, width, time_width)
+        self.attention = LinearAttention(width) if attention else nn.Identity()
+        self.resample = resample
+
+    def descend(self, features: Tensor, time: Tensor, skips: list[Tensor]) -> Tensor:
+        skips.append(self.first(features, time))
+        skips.append(self.attention(self.second(skips[-1], time)))
+        return self.resample(skips[-1])
+
+    def ascend(self, features: Tensor, time: Tensor, skips: list[Tensor]) -> Tensor:
+        for block in (self.first, self.second):
+            features = block(torch.cat([features, skips.pop()], dim=1), time)
+        return self.resample(self.attention(features))
+
+
+class UNet(nn.Module):
+    def __init__(
+        self, streams: int, width: int, multipliers: Sequence[int], reduction: int, *, linear_attention: bool
+    ) -> None:
+        super().__init__()
+        self.reduction = reduction
+        self.size_multiple = reduction * 2 ** (len(multipliers) - 1)
+        time_width = 4 * width
+        widths = [width, *(width * multiplier for multiplier in multipliers)]
+        self.time = TimeEmbedding(width)
+        self.streams = nn.ModuleList(Stream(width, reduction, own_block=streams > 1) for _ in range(streams))
+        self.down, self.up = nn.ModuleList(), nn.ModuleList()
+        for level, (narrow, wide) in enumerate(pairwise(widths)):
+            deepest = level == len(multipliers) - 1
+            shrink = nn.Conv2d(narrow, wide, 3, padding=1) if deepest else nn.Conv2d(narrow, wide, 4, 2, padding=1)
+            upsample = nn.Upsample(scale_factor=2) if level else nn.Identity()
+            enlarge = nn.Sequential(upsample, nn.Conv2d(wide, narrow, 3, padding=1))
+            self.down.append(Stage(narrow, narrow, time_width, shrink, attention=linear_attention))
+            self.up.insert(0, Stage(wide + narrow, wide, time_width, enlarge, attention=linear_attention))
+        self.before_attention = ResidualBlock(widths[-1], widths[-1], time_width)
+        self.attention = Attention(widths[-1])
+        self.after_attention = ResidualBlock(widths[-1], widths[-1], time_width)
+
+    def forward(self, state: Tensor, timestep: Tensor, mixture: Tensor) -> list[Tensor]:
+        """One float32 image a stream."""
+        time = self.time(timestep)
+        folded = F.pixel_unshuffle(torch.cat([state, mixture], dim=1), self.reduction)
+        folded = folded.contiguous(memory_format=torch.channels_last)
+        streams: list[Stream] = list(self.streams)  # type: ignore[arg-type]
+        entered = [stream.enter(folded, time) for stream in streams]
+        features = sum(entered[1:], entered[0])
+        skips: list[Tensor] = []
+        for stage in self.down:
+            features = stage.descend(features, time, skips)  # type: ignore[operator]
+        features = self.after_attention(self.attention(self.before_attention(features, time)), time)
+        for stage in self.up:
+            features = stage.ascend(features, time, skips)  # type: ignore[operator]
+        return [stream.leave(features, own, mixture, time) for stream, own in zip(streams, entered, strict=True)]
