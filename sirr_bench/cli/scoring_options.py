@@ -1,0 +1,41 @@
+"""The options that `score` and `test` share."""
+
+from pathlib import Path
+
+from jsonargparse import ArgumentParser, Namespace
+
+from sirr_bench.evaluation.options import ReflectionTruth, ScoringOptions
+from sirr_bench.evaluation.protocols import PROTOCOLS
+from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
+
+
+def add_scoring_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--protocol", type=str, default=ScoringOptions.protocol, help=f"One of {', '.join(PROTOCOLS)}.")
+    parser.add_argument(
+        "--reflection_truth",
+        type=ReflectionTruth,
+        default=ScoringOptions.reflection_truth,
+        help="What the reflection is scored against: clip(input − truth), or the set's photographed layer.",
+    )
+    add_metric_options(parser)
+
+
+def add_metric_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--metrics",
+        type=list[str] | str,
+        default=list(DEFAULT_METRICS),
+        help=f"Any of {', '.join(METRICS)}, as in '[psnr, ssim]'.",
+    )
+    parser.add_argument("--weights_folder", type=Path | None, help="Where the metrics' weights are, if not the cache.")
+
+
+def scoring_options(arguments: Namespace) -> ScoringOptions:
+    return ScoringOptions(
+        arguments.protocol, metric_names(arguments), arguments.reflection_truth, arguments.weights_folder
+    )
+
+
+def metric_names(arguments: Namespace) -> list[str]:
+    names = arguments.metrics.split(",") if isinstance(arguments.metrics, str) else arguments.metrics
+    return [name.strip().lower() for name in names]

@@ -1,0 +1,56 @@
+"""A sample's images, decoded once for the method and for every metric."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+from torch import Tensor
+
+from sirr_bench.data.samples import Sample
+from sirr_bench.errors import UserError, require
+from sirr_bench.evaluation.protocols import protocol_named, size_of
+from sirr_bench.images import Pixels, read_pixels, to_pixels
+
+
+@dataclass(frozen=True)
+class SampleImages:
+    """8-bit images at the protocol's size. The method is given `to_tensor(mixture)`."""
+
+    mixture: Pixels
+    transmission: Pixels
+    reflection: Pixels | None  # the true layer, where the set has one
+    digest: str  # of the mixture and the transmission as decoded
+
+    @classmethod
+    def from_pixels(cls, *layers: Pixels, protocol: str = "native") -> "SampleImages":
+        """From the mixture, the transmission and, optionally, the reflection."""
+        sizes = [size_of(layer) for layer in layers]
+        require(len(set(sizes)) == 1, f"The input and its truth must have one size, but they are {', '.join(sizes)}.")
+        mixture, transmission, *reflection = map(protocol_named(protocol).resample, layers)
+        return cls(mixture, transmission, reflection[0] if reflection else None, pixel_digest(*layers[:2]))
+
+    @classmethod
+    def from_tensors(
+        cls, mixture: Tensor, transmission: Tensor, reflection: Tensor | None = None, protocol: str = "native"
+    ) -> "SampleImages":
+        """From one sample of a batch, rounded to 8 bits as a file would be."""
+        layers = [to_pixels(layer) for layer in (mixture, transmission, reflection) if layer is not None]
+        return cls.from_pixels(*layers, protocol=protocol)
+
+
+def load_sample(sample: Sample, protocol: str, with_reflection: bool = True) -> SampleImages:
+    require(sample.transmission, f"{sample.mixture} has no ground truth to be scored against.")
+    paths = [sample.mixture, sample.transmission, sample.reflection if with_reflection else None]
+    layers = [read_pixels(path) for path in paths if path]
+    try:
+        return SampleImages.from_pixels(*layers, protocol=protocol)
+    except UserError as error:
+        raise UserError(f"{', '.join(str(path) for path in paths if path)}: {error}") from error
+
+
+def pixel_digest(*images: Pixels) -> str:
+    digest = hashlib.sha256()
+    for image in images:
+        digest.update(size_of(image).encode())
+        digest.update(np.ascontiguousarray(image).data)
+    return digest.hexdigest()

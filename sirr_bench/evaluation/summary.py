@@ -1,0 +1,152 @@
+"""From per-image records to means, FID and `Results`."""
+
+import hashlib
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from sirr_bench.data.samples import ImageSet
+from sirr_bench.errors import require
+from sirr_bench.evaluation.options import ScoringOptions
+from sirr_bench.evaluation.protocols import protocol_named
+from sirr_bench.evaluation.results import ImageResult, Provenance, Results, Scoring, SetResult, Summary
+from sirr_bench.evaluation.scorer import ImageRecord, Measurement
+from sirr_bench.metrics.catalog import METRICS, UndefinedError
+from sirr_bench.metrics.fid import FEATURE_COUNT, frechet_distance
+
+
+@dataclass
+class Summaries:
+    datasets: dict[str, SetResult]  # in order of name
+    average: Summary
+    input_average: Summary | None
+
+
+def summarise(records: Iterable[ImageRecord]) -> Summaries:
+    """Each set's means and their weighted average. Order and repeats, such as ranks make, change nothing."""
+    by_set: dict[str, dict[str, ImageRecord]] = defaultdict(dict)
+    for record in sorted(records, key=lambda record: (record.dataset, record.id)):
+        by_set[record.dataset].setdefault(record.id, record)
+    datasets = {name: _summarise_set(name, list(found.values())) for name, found in by_set.items()}
+    inputs = [dataset.input for dataset in datasets.values() if dataset.input]
+    average = weighted_average([dataset.output for dataset in datasets.values()])
+    return Summaries(datasets, average, weighted_average(inputs) if len(inputs) == len(datasets) else None)
+
+
+def collect_results(
+    sets: Sequence[ImageSet],
+    records: Sequence[ImageRecord],
+    options: ScoringOptions,
+    provenance: Provenance,
+    output_of: Callable[[str, str], Path] | None = None,
+) -> Results:
+    """The results of a run that scored every image of `sets`. `output_of(set name, id)` locates a saved output."""
+    require_distinct_names(sets)
+    expected = {(images.name, sample.id) for images in sets for sample in images.samples}
+    stray = sorted(expected ^ {(record.dataset, record.id) for record in records})
+    require(not stray, f"The scored images are not those of the sets: {', '.join(map('/'.join, stray[:10]))}.")
+    weights = records[0].weights
+    require(all(record.weights == weights for record in records), "The ranks have different weights for a metric.")
+    summaries = summarise(records)
+    prompts: dict[str, dict[str, list[str]]] = {}
+    for record in sorted(records, key=lambda record: (record.dataset, record.id)):
+        if record.prompts:
+            prompts.setdefault(record.dataset, {})[record.id] = list(record.prompts)
+    scoring = Scoring(
+        options.protocol,
+        protocol_named(options.protocol).version,
+        {name: METRICS[name].definition for name in options.metrics},
+        options.reflection_truth if options.scores_reflection else "",
+        weights,
+    )
+    datasets = {images.name: _located(summaries.datasets[images.name], images, output_of) for images in sets}
+    provenance = replace(provenance, prompts=prompts or provenance.prompts)
+    return Results(scoring, provenance, datasets, summaries.average, summaries.input_average)
+
+
+def require_distinct_names(sets: Sequence[ImageSet]) -> None:
+    for name, count in Counter(images.name for images in sets).items():
+        require(count == 1, f"{count} of the sets are called {name}. Give each once, or rename one of the folders.")
+
+
+def weighted_average(summaries: Sequence[Summary]) -> Summary:
+    """The sets' means, weighted by image count. A metric that one of the sets lacks has no average."""
+    average = Summary({}, {}, {})
+    for name in METRICS:
+        having = [summary for summary in summaries if name in summary.means]
+        if having and len(having) == len(summaries):
+            count = average.counts[name] = sum(summary.counts[name] for summary in having)
+            average.means[name] = math.fsum(summary.means[name] * summary.counts[name] for summary in having) / count
+            if not METRICS[name].per_image and len(having) > 1:
+                average.notes[name] = "a weighted mean over the sets, not the FID of their pooled images"
+        elif any(name in summary.notes for summary in summaries):
+            average.notes[name] = "undefined: a set has no value"
+    return average
+
+
+def _summarise_set(name: str, records: list[ImageRecord]) -> SetResult:
+    inputs = [record.input for record in records if record.input]
+    images = [
+        ImageResult(
+            each.id, each.id, each.output.values, each.input.values if each.input else {}, each.output.undefined
+        )
+        for each in records
+    ]
+    return SetResult(
+        name,
+        "",
+        len(records),
+        _fingerprint([(record.id, record.digest) for record in records]),
+        _fingerprint([(record.id, record.reflection_digest) for record in records if record.reflection_digest]),
+        _summary([record.output for record in records], records),
+        _summary(inputs, records) if len(inputs) == len(records) else None,
+        images,
+    )
+
+
+def _summary(measurements: list[Measurement], records: list[ImageRecord]) -> Summary:
+    summary, total = Summary({}, {}, {}), len(measurements)
+    for name in METRICS:
+        values = [each.values[name] for each in measurements if name in each.values]
+        reasons = sorted({each.undefined[name] for each in measurements if name in each.undefined})
+        if values:
+            summary.means[name], summary.counts[name] = math.fsum(values) / len(values), len(values)
+        if reasons:
+            extent = f" for {total - len(values)} of {total} images, which the mean leaves out" if values else ""
+            summary.notes[name] = f"undefined{extent}: {'; '.join(reasons)}"
+        elif math.inf in values:
+            summary.notes[name] = f"infinite: {values.count(math.inf)} of {total} images have no error"
+    if "fid" in records[0].weights:
+        estimates = [each.features for each in measurements if each.features is not None]
+        truths = [record.truth_features for record in records if record.truth_features is not None]
+        try:
+            summary.means["fid"] = frechet_distance(np.array(estimates), np.array(truths))
+            summary.counts["fid"] = len(estimates)
+            if total < FEATURE_COUNT:
+                summary.notes["fid"] = f"small set: biased below {FEATURE_COUNT:,} images, so compare only within a set"
+        except UndefinedError as reason:
+            summary.notes["fid"] = f"undefined: {reason}"
+    return summary
+
+
+def _fingerprint(digests: list[tuple[str, str]]) -> str:
+    return hashlib.sha256(ascii(digests).encode()).hexdigest() if digests else ""
+
+
+def _located(result: SetResult, images: ImageSet, output_of: Callable[[str, str], Path] | None) -> SetResult:
+    scored = {image.id: image for image in result.images}
+    located = [
+        replace(
+            scored[sample.id],
+            scene=sample.scene,
+            mixture=sample.mixture,
+            transmission=sample.transmission,
+            output=output_of(images.name, sample.id) if output_of else None,
+        )
+        for sample in images.samples
+    ]
+    return replace(result, variant=images.variant, images=located)
