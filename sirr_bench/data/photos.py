@@ -1,0 +1,111 @@
+"""Finding the ordinary photographs that synthesis mixes, with their scenes and captions."""
+
+import csv
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sirr_bench.data.bundled_photos import BUNDLED, bundled_path
+from sirr_bench.environment import data_root
+from sirr_bench.errors import UserError, require
+from sirr_bench.images import list_images
+
+_DIODE_NAME = re.compile(r"(?P<scene>\d{5})_\d{5}_(indoors|outdoor)_\d{3}_\d{3}")
+_FLICKR_TOKEN = re.compile(r"(?P<name>[^\t]+)#\d+\t(?P<caption>.*)")
+
+
+@dataclass(frozen=True)
+class Photo:
+    id: str
+    scene: str  # photographs of one place share it, and are not mixed with each other
+    path: Path
+    captions: tuple[str, ...] = ()
+
+
+def find_photos(source: str, root: Path | None = None) -> list[Photo]:
+    """The photographs of a folder, of a COCO or Flickr30k caption file, or of `demo-train` or `demo-test`.
+
+    A relative path is looked for in the working folder, then under the data root.
+    """
+    if source in BUNDLED:
+        return [Photo(name, scene, bundled_path(name), (caption,)) for name, scene, caption in BUNDLED[source]]
+    given, root = Path(source).expanduser(), data_root(root)
+    places = dict.fromkeys([given, root / given] if root else [given])
+    path = next((place for place in places if place.exists()), None)
+    if path is None:
+        raise UserError(
+            f"There are no photographs at {' or '.join(map(str, places))}. Give a folder, a COCO or Flickr30k caption "
+            f"file, or one of {', '.join(BUNDLED)}. A relative path may be under the data root (SIRR_BENCH_DATA)."
+        )
+    return _folder_photos(path) if path.is_dir() else _captioned_photos(path)
+
+
+def _folder_photos(folder: Path) -> list[Photo]:
+    photos = []
+    for path in list_images(folder, recursive=True):
+        name, diode = path.relative_to(folder).as_posix(), _DIODE_NAME.fullmatch(path.stem)
+        photos.append(Photo(name, f"scene_{diode['scene']}" if diode else name, path))
+    require(photos, f"There are no photographs in {folder} or its subfolders. Is it still to be unpacked?")
+    return photos
+
+
+def _captioned_photos(file: Path) -> list[Photo]:
+    captions: dict[str, list[str]] = defaultdict(list)
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+        for name, caption in _coco(text) if file.suffix.lower() == ".json" else _flickr(text):
+            captions[name.strip()].append(" ".join(caption.split()))
+    except (ValueError, LookupError, TypeError, AttributeError, csv.Error) as error:
+        raise UserError(
+            f"{file} is not a UTF-8 caption file in COCO's or Flickr30k's format ({type(error).__name__}: {error}). "
+            "For photographs without captions, give their folder."
+        ) from error
+    require(captions, f"{file} holds no captions. For photographs without captions, give their folder.")
+    folder = _image_folder(file, list(captions))
+    missing = [name for name in captions if not (folder / name).is_file()]
+    require(
+        not missing,
+        f"{file} has captions for {len(missing)} photographs that are not in {folder}, such as "
+        f"{', '.join(missing[:3])}. Put them there, or remove their captions.",
+    )
+    return [Photo(name, name, folder / name, tuple(filter(None, captions[name]))) for name in sorted(captions)]
+
+
+def _coco(text: str) -> Iterator[tuple[str, str]]:
+    content = json.loads(text)
+    names = {image["id"]: image["file_name"] for image in content["images"]}
+    for annotation in content["annotations"]:
+        if annotation["image_id"] not in names:
+            raise ValueError(f"a caption is for the image {annotation['image_id']}, which `images` does not list")
+        yield names[annotation["image_id"]], annotation["caption"]
+
+
+def _flickr(text: str) -> Iterator[tuple[str, str]]:
+    """Lines of `name#0<tab>caption`, or a table with a header, the name first and the caption last."""
+    lines = [line for line in text.split("\n") if line.strip(" \t,;|")]
+    if lines and _FLICKR_TOKEN.fullmatch(lines[0]):
+        for line in lines:
+            token = _FLICKR_TOKEN.fullmatch(line)
+            if token is None:
+                raise ValueError(f"cannot read the line {line!r}")
+            yield token["name"], token["caption"]
+    elif lines:
+        delimiter = max("|,;\t", key=lines[0].count)
+        quoting = csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL
+        header, *rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+        if header[-1].strip().lower() not in {"caption", "comment"}:
+            raise ValueError("the header's last column is not `caption` or `comment`")
+        for row in rows:
+            yield row[0], delimiter.join(row[len(header) - 1 :])
+
+
+def _image_folder(file: Path, names: list[str]) -> Path:
+    """The folder near a caption file that holds the most of its first photographs."""
+    here, above = file.absolute().parent, file.absolute().parent.parent
+    split = file.stem.rpartition("_")[2]  # COCO keeps annotations/captions_train2017.json beside train2017/
+    inside = [path for path in sorted(here.iterdir()) if path.is_dir()]
+    folders = [here, above / split, above / "images" / split, *inside, *(path / path.name for path in inside)]
+    return max(folders, key=lambda folder: sum((folder / name).is_file() for name in names[:20]))

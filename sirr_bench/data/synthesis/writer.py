@@ -1,0 +1,179 @@
+"""Writing a synthetic set to disk, in parallel, so that a run that was killed goes on where it stopped."""
+
+import csv
+import hashlib
+import io
+import json
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock, Timeout
+from tqdm import tqdm
+
+from sirr_bench.data.photos import Photo
+from sirr_bench.data.synthesis.pairs import PhotoPairs, draw_samples
+from sirr_bench.data.synthesis.recipe import Recipe
+from sirr_bench.errors import UserError, require
+from sirr_bench.files import write_text
+from sirr_bench.images import to_pixels, write_pixels
+from sirr_bench.randomness import derive_seed
+
+SETTINGS = "synthesis.json"
+RECORDS = "samples.jsonl"
+CAPTIONS = "captions.csv"
+_LOCK = ".lock"
+_FOLDERS = {"reflection": "reflection_layer", "transmission": "transmission_layer", "mixture": "blended"}
+
+Record = dict[str, Any]
+
+
+def sample_seed(seed: int, index: int) -> int:
+    return derive_seed(seed, "synthetic", index)
+
+
+def describe(photos: Sequence[Photo], recipe: Recipe, size: int, seed: int) -> Record:
+    """All that decides the samples, as JSON holds it. The count does not: a larger set begins with the smaller."""
+    listing = sorted((photo.id, photo.scene, photo.captions, photo.path.stat().st_size) for photo in photos)
+    settings = {
+        "recipe": recipe,
+        "size": size,
+        "seed": seed,
+        "photos": {"count": len(photos), "fingerprint": hashlib.sha256(json.dumps(listing).encode()).hexdigest()[:16]},
+    }
+    return json.loads(json.dumps(settings, default=_as_config))
+
+
+def _as_config(value: object) -> object:
+    if not hasattr(value, "__dict__"):
+        return str(value)
+    settings = {name: setting for name, setting in vars(value).items() if not name.startswith("_")}
+    return {"class_path": f"{type(value).__module__}.{type(value).__qualname__}", "init_args": settings}
+
+
+def write_set(
+    out: Path,
+    photos: Sequence[Photo],
+    recipe: Recipe,
+    *,
+    count: int,
+    size: int,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: bool = False,
+) -> int:
+    """Write whichever of the first `count` samples `out` lacks, and return how many that was."""
+    require(count >= 1, f"The count is {count}. Ask for at least one sample.")
+    require(workers is None or workers >= 1, f"There must be at least one worker, not {workers}.")
+    pairs = PhotoPairs(photos, size)
+    with _claimed(out, describe(photos, recipe, size, seed)):
+        records = _finished(out)
+        require(
+            all(int(name) < count for name in records),
+            f"{out} already holds samples beyond the first {count}. Raise the count, or choose another folder.",
+        )
+        missing = [index for index in range(count) if _id(index) not in records]
+        _write_records(out, records)  # drops a line that a kill cut short
+        with _pool(workers) as pool, (out / RECORDS).open("a", encoding="utf-8", buffering=1) as journal:
+            written = pool.map(lambda index: _write_sample(out, pairs, recipe, seed, index), missing)
+            for record in tqdm(written, total=count, initial=len(records), disable=None if progress else True):
+                journal.write(json.dumps(record) + "\n")
+                records[record["id"]] = record
+        _write_records(out, records)
+        if any(photo.captions for photo in photos):
+            _write_captions(out, records)
+    return len(missing)
+
+
+@contextmanager
+def _claimed(out: Path, settings: Record) -> Iterator[None]:
+    """Sole use of a folder that is empty or was begun with the same settings."""
+    out.mkdir(parents=True, exist_ok=True)
+    require(
+        (out / SETTINGS).exists() or all(path.name.startswith(".") for path in out.iterdir()),
+        f"{out} holds files that `data synth` did not write. Choose a new or empty folder.",
+    )
+    try:
+        lock = FileLock(out / _LOCK).acquire(timeout=1)
+    except Timeout as error:
+        raise UserError(f"Another run is writing to {out}. Let it finish, or choose another folder.") from error
+    with lock:
+        if (out / SETTINGS).exists():
+            _require_same(out / SETTINGS, settings)
+            for partial in [*out.glob(".*.partial"), *out.glob("*/.*.partial")]:
+                partial.unlink()
+        else:
+            write_text(out / SETTINGS, json.dumps(settings, indent=2) + "\n")
+        yield
+
+
+def _require_same(file: Path, settings: Record) -> None:
+    try:
+        earlier = json.loads(file.read_bytes())
+    except ValueError as error:
+        raise UserError(f"{file} is damaged ({error}). Choose another folder.") from error
+    changed = [name for name in settings if earlier.get(name) != settings[name]]
+    require(
+        not changed,
+        f"{file.parent} was made with other settings ({', '.join(changed)}: see {file.name} there). "
+        "Give the same ones to go on, or choose another folder.",
+    )
+
+
+@contextmanager
+def _pool(workers: int | None) -> Iterator[ThreadPoolExecutor]:
+    """Threads suffice, as decoding, torch and encoding all release the GIL; and none can outlive a killed run."""
+    threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(workers or min(os.cpu_count() or 1, 16), initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
+
+
+def _id(index: int) -> str:
+    return f"{index:06d}"
+
+
+def _write_sample(out: Path, pairs: PhotoPairs, recipe: Recipe, seed: int, index: int) -> Record:
+    own_seed = sample_seed(seed, index)
+    pair = pairs.draw(own_seed)
+    layers, (negative_prompt,) = draw_samples(recipe, [pair], [own_seed])
+    for layer, folder in _FOLDERS.items():
+        write_pixels(out / folder / f"{_id(index)}.png", to_pixels(getattr(layers, layer)))
+    return {
+        "id": _id(index),
+        "front": pair.sources[0],
+        "back": pair.sources[1],
+        "prompt": pair.prompt,
+        "negative_prompt": negative_prompt,
+        "parameters": layers.parameters[0],
+    }
+
+
+def _finished(out: Path) -> dict[str, Record]:
+    """The samples that have a whole line in the journal and all their pictures."""
+    lines = (out / RECORDS).read_bytes().split(b"\n")[:-1] if (out / RECORDS).exists() else []
+    try:
+        records = {record["id"]: record for record in map(json.loads, lines)}
+    except ValueError as error:
+        raise UserError(f"{out / RECORDS} is damaged ({error}). Delete it to write the samples again.") from error
+    on_disk = set.intersection(*({path.stem for path in out.glob(f"{folder}/*.png")} for folder in _FOLDERS.values()))
+    return {name: record for name, record in records.items() if name in on_disk}
+
+
+def _write_records(out: Path, records: dict[str, Record]) -> None:
+    write_text(out / RECORDS, "".join(json.dumps(records[name]) + "\n" for name in sorted(records)))
+
+
+def _write_captions(out: Path, records: dict[str, Record]) -> None:
+    text = io.StringIO()
+    table = csv.DictWriter(text, ["id", "prompt", "negative_prompt"], extrasaction="ignore")
+    table.writeheader()
+    table.writerows(records[name] for name in sorted(records))
+    write_text(out / CAPTIONS, text.getvalue())
