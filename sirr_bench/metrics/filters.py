@@ -1,5 +1,7 @@
 """The separable filters that SSIM and NIQE share."""
 
+from typing import Any
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -12,10 +14,9 @@ def gaussian_taps(count: int, sigma: float) -> Floats:
     return taps / taps.sum()
 
 
-def separable_filter(image: Floats, taps: Floats, stride: int = 1) -> Floats:
-    """Correlate the first two axes with `taps`, wherever they fit inside the image."""
-    image = image.astype(np.float64, copy=False)
-    for axis in (0, 1):
-        windows = sliding_window_view(image, len(taps), axis)
-        image = np.einsum("...t,t->...", windows[:, ::stride] if axis else windows[::stride], taps)
+def separable_filter(image: NDArray[Any], taps: NDArray[Any], stride: int = 1) -> NDArray[Any]:
+    """Correlate the first two axes with `taps`, in their precision, wherever they fit inside the image."""
+    for _ in range(2):
+        windows = sliding_window_view(np.ascontiguousarray(image, dtype=taps.dtype), len(taps), axis=0)
+        image = np.einsum("...t,t->...", windows[::stride], taps).swapaxes(0, 1)
     return image

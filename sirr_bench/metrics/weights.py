@@ -44,7 +44,7 @@ WEIGHT_FILES = {
     "niqe": WeightFile(
         f"{_PYIQA_WEIGHTS}/niqe_modelparameters.mat",
         "sirr_bench.metrics.niqe:Niqe",
-        "NIQEHASH",
+        "02e229889065a83a",
         digest_is_of_file=False,
     ),
     "fid": WeightFile(

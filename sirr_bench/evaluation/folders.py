@@ -1,0 +1,100 @@
+"""Scoring outputs that are already on disk."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import torch
+from tqdm import tqdm
+
+from sirr_bench.data.samples import ImageSet, Sample
+from sirr_bench.errors import require
+from sirr_bench.evaluation.loading import load_sample
+from sirr_bench.evaluation.scorer import Estimate, ImageRecord, Scorer
+from sirr_bench.images import SUFFIXES, list_images, read_pixels
+
+Files = dict[tuple[str, str], Path]  # by (set name, id)
+
+MOST_THREADS = 16
+
+
+def find_predictions(sets: Sequence[ImageSet], folder: Path, pattern: str = "{id}", allow_extra: bool = False) -> Files:
+    """Each image's file, at `pattern` in `folder` or in `folder/<set name>`. Without a suffix, any image format fits."""
+    require(folder.is_dir(), f"There is no folder of predictions at {folder}.")
+    require(pattern.count("{id}") == 1, f"The pattern `{pattern}` must hold {{id}} once, as in '{{id}}/out.png'.")
+    pattern = Path(pattern).as_posix()
+    by_root: dict[Path, list[tuple[str, str]]] = defaultdict(list)
+    for images in sets:
+        root = folder / images.name if (folder / images.name).is_dir() else folder
+        by_root[root] += [(images.name, sample.id) for sample in images.samples]
+    files = {}
+    for root, keys in by_root.items():
+        ids = [image_id for _, image_id in keys]
+        require(len(set(ids)) == len(ids), f"The sets share ids: give each a folder of its name in {folder}.")
+        found = _files_by_id(root, pattern, {image_id.count("/") for image_id in ids})
+        missing = [image_id for image_id in ids if image_id not in found]
+        extra = [] if allow_extra else sorted(found.keys() - set(ids))
+        require(not missing and not extra, _mismatch(root, pattern, missing, extra))
+        for key in keys:
+            first, *others = found[key[1]]
+            require(not others, f"Image {key[1]} has several predictions: {_listed([first, *others])}. Keep one.")
+            files[key] = first
+    return files
+
+
+def score_sets(
+    sets: Sequence[ImageSet], scorer: Scorer, outputs: Files | None = None, reflections: Files | None = None
+) -> list[ImageRecord]:
+    """Score `outputs`, or without them the unprocessed input. Each thread decodes and scores whole images."""
+
+    def score(name: str, sample: Sample) -> ImageRecord:
+        images = load_sample(sample, scorer.options.protocol, scorer.options.needs_photographed_reflection)
+        layers = [read_pixels(files[name, sample.id]) for files in (outputs, reflections) if files]
+        return scorer.score(name, sample.id, images, Estimate(*layers or [images.mixture]))
+
+    with _thread_pool() as pool:
+        jobs = [pool.submit(score, images.name, sample) for images in sets for sample in images.samples]
+        return [job.result() for job in tqdm(jobs, desc="Scoring", unit="image", leave=False, disable=None)]
+
+
+@contextmanager
+def _thread_pool() -> Iterator[ThreadPoolExecutor]:
+    """A thread a core, with torch on one thread in each. An error drops the work that has not started."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    torch_threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(min(cores, MOST_THREADS), initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(torch_threads)
+
+
+def _files_by_id(root: Path, pattern: str, depths: set[int]) -> dict[str, list[Path]]:
+    """The images that fit the pattern, with an id of as many folders as the set's ids have."""
+    before, after = pattern.split("{id}")
+    has_suffix = Path(pattern).suffix.lower() in SUFFIXES
+    found = defaultdict(list)
+    for path in list_images(root, recursive=True):
+        name = (path if has_suffix else path.with_suffix("")).relative_to(root).as_posix()
+        image_id = name.removeprefix(before).removesuffix(after)
+        if image_id and name == before + image_id + after and image_id.count("/") in depths:
+            found[image_id].append(path)
+    return found
+
+
+def _mismatch(root: Path, pattern: str, missing: list[str], extra: list[str]) -> str:
+    lines = [f"The files at `{pattern}` in {root} do not match the set."]
+    if missing:
+        lines.append(f"No prediction for {len(missing)}: {_listed(missing)}.")
+    if extra:
+        lines.append(f"Not in the set, {len(extra)}: {_listed(extra)}.")
+    remedy = "If they are named otherwise, say how, as in --pattern '{id}/out.png' or '{id}_T.png'."
+    return "\n".join([*lines, remedy if missing else "Add --allow_extra if they are meant to be left out."])
+
+
+def _listed(names: Sequence[object], most: int = 20) -> str:
+    return ", ".join(map(str, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,0 +1,44 @@
+"""pyiqa's metrics on the weights in a folder, as second implementations for tests and benchmarks."""
+
+import sys
+import warnings
+from unittest import mock
+
+import torch
+import torchvision
+
+from sirr_bench.metrics.weights import weights_path
+
+try:
+    import cv2  # noqa: F401
+except ImportError:  # without libGL; pyiqa imports OpenCV, but none of these metrics calls it
+    sys.modules["cv2"] = mock.MagicMock()
+
+from pyiqa.archs import inception, lpips_arch, niqe_arch
+
+
+def seeded_alexnet(folder):
+    """A patch under which torchvision's AlexNet has the folder's weights."""
+    with torch.device("meta"):
+        network = torchvision.models.AlexNet()
+    network.load_state_dict(torch.load(weights_path("lpips", folder)), strict=False, assign=True)
+    return mock.patch("torchvision.models.alexnet", return_value=network)
+
+
+def pyiqa_lpips(folder):
+    from torchmetrics.functional.image import lpips
+
+    with seeded_alexnet(folder):
+        return lpips_arch.LPIPS(pretrained_model_path=lpips.__file__.replace("lpips.py", "lpips_models/alex.pth"))
+
+
+def pyiqa_niqe(folder):
+    return niqe_arch.NIQE(pretrained_model_path=str(weights_path("niqe", folder)))
+
+
+def pyiqa_inception(folder):
+    def load(network, url):
+        network.load_state_dict(torch.load(weights_path("fid", folder)))
+
+    with mock.patch.object(inception, "load_pretrained_network", load), warnings.catch_warnings(action="ignore"):
+        return inception.InceptionV3().eval()
