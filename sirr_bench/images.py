@@ -1,38 +1,98 @@
-"""The only image reader and writer."""
+"""The only image reader and writer. Reading is safe from several threads, and does not import torch."""
 
+from __future__ import annotations
+
+import io
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
+import pillow_heif
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
-from torch import Tensor
+from PIL import Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
 
-from sirr_bench.errors import UserError
+from sirr_bench.errors import UserError, require
 from sirr_bench.files import atomic_path
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 Pixels = NDArray[np.uint8]  # height × width × RGB
 
 SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".heic", ".heif"})
+MAX_PIXELS = 256_000_000  # the largest phone sensors have 200 million
+
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "HEIF")
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error, ImageCms.PyCMSError)
+_BITS_PER_SAMPLE = 258  # a TIFF tag
+
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # `_opened` refuses these itself
+
+
+def is_junk(path: Path) -> bool:
+    """Whether a file or folder is hidden, or was left by an operating system or a file server."""
+    return path.name.startswith(".") or path.name in {"__MACOSX", "@eaDir"}
 
 
 def list_images(folder: Path, *, recursive: bool = False) -> list[Path]:
-    """The image files in `folder`, sorted, without hidden files."""
-    paths = folder.rglob("*") if recursive else folder.iterdir()
-    return sorted(path for path in paths if path.suffix.lower() in SUFFIXES and not path.name.startswith("."))
+    """The image files in `folder`, sorted, without junk. Links to folders are followed."""
+    found = []
+    for path in sorted(path for path in folder.iterdir() if not is_junk(path)):
+        if not path.is_dir():
+            found += [path] if path.suffix.lower() in SUFFIXES else []
+        elif recursive and not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
+            found += list_images(path, recursive=True)
+    return found
+
+
+def stored_size(path: Path) -> tuple[int, int]:
+    """Width and height from the file's header, without decoding it."""
+    with _opened(path) as image:
+        return image.size
 
 
 def read_pixels(path: Path) -> Pixels:
-    try:
-        with Image.open(path) as image:
-            return np.array(ImageOps.exif_transpose(image).convert("RGB"))
-    except OSError as error:
-        raise UserError(f"Cannot read the image {path}: {error}") from error
+    """An image to score or train on: upright, with its stored values. What has no one RGB reading is refused."""
+    with _opened(path) as stored:
+        image = _upright_8_bits(stored, path)
+        require(image.mode not in {"CMYK", "LAB"}, f"{path} holds {image.mode} colours. Save it as RGB.")
+        require(_alpha(image) is None, f"{path} has transparent pixels, which have no colour. Save it without them.")
+        return _rgb(image)
+
+
+def read_aligned(*paths: Path) -> list[Pixels]:
+    """The layers of one sample, which must have one size."""
+    layers = [read_pixels(path) for path in paths]
+    if len({layer.shape for layer in layers}) > 1:
+        sizes = ", ".join(f"{path} is {x.shape[1]}×{x.shape[0]}" for path, x in zip(paths, layers, strict=True))
+        raise UserError(f"The layers of one image differ in size: {sizes}. Replace the wrong file.")
+    return layers
 
 
 def read_photograph(path: Path) -> tuple[Pixels, bytes | None]:
-    """A user's photograph, and the colour profile to write with whatever is made from it."""
-    return read_pixels(path), None
+    """A user's photograph, and the colour profile to write with whatever is made from it.
+
+    RGB values stay in their own colour space. Grey and CMYK go through their profile to sRGB. Transparency shows white.
+    """
+    with _opened(path) as stored:
+        profile = stored.info.get("icc_profile") or b""
+        image = _upright_8_bits(stored, path)
+        alpha = _alpha(image)
+        space = profile[16:20]  # the ICC header's colour space field
+        if mode := {b"GRAY": "L", b"CMYK": "CMYK"}.get(space):
+            srgb = ImageCms.createProfile("sRGB")
+            if image.mode.startswith(mode):
+                transform = ImageCms.buildTransform(io.BytesIO(profile), srgb, mode, "RGB")
+                image = transform.apply(image.convert(mode))
+        if alpha is not None:
+            image = Image.composite(image.convert("RGBA"), Image.new("RGBA", image.size, "white"), alpha)
+        return _rgb(image), profile if space == b"RGB " else None
 
 
 def write_pixels(path: Path, pixels: Pixels, profile: bytes | None = None) -> None:
@@ -43,15 +103,57 @@ def write_pixels(path: Path, pixels: Pixels, profile: bytes | None = None) -> No
 
 def to_tensor(pixels: Pixels) -> Tensor:
     """One image as a 1×3×H×W float32 tensor in [0, 1]."""
+    import torch
+
     return torch.from_numpy(pixels).permute(2, 0, 1)[None] / 255
 
 
 def to_pixels(image: Tensor) -> Pixels:
     """One image, 3×H×W or 1×3×H×W, clipped and rounded to 8 bits."""
-    levels = (image.detach().float().clamp(0, 1) * 255).round().to(torch.uint8)
+    levels = (image.detach().float().clamp(0, 1) * 255).round().byte()
     return levels.reshape(levels.shape[-3:]).permute(1, 2, 0).contiguous().cpu().numpy()
 
 
 def round_to_8_bits(images: Tensor) -> Tensor:
     """The values that `images` would have after being saved and read again."""
     return (images.clamp(0, 1) * 255).round() / 255
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    ImageFile.LOAD_TRUNCATED_IMAGES = False  # importing pyiqa turns it on for the whole process
+    too_large = f"{path} has more than {MAX_PIXELS:,} pixels, which is the limit. Make it smaller."
+    try:
+        with Image.open(path, formats=_FORMATS) as image:
+            require(image.width * image.height <= MAX_PIXELS, too_large)
+            yield image
+    except Image.DecompressionBombError as error:
+        raise UserError(too_large) from error
+    except UnidentifiedImageError as error:
+        raise UserError(f"{path} is damaged, or is not a JPEG, PNG, WebP, TIFF, BMP or HEIC. Replace it.") from error
+    except _DAMAGE as error:
+        raise UserError(f"Cannot read the image {path}: {str(error).strip()}. Replace it with a whole copy.") from error
+
+
+def _upright_8_bits(image: Image.Image, path: Path) -> Image.Image:
+    require(image.mode not in {"I", "F"}, f"{path} holds values of unknown range. Save it with 8 or 16 bits.")
+    ImageOps.exif_transpose(image, in_place=True)
+    if not image.mode.startswith("I;16"):
+        return image
+    # Pillow keeps the high byte of 16-bit colour, but would clip 16-bit grey to white.
+    (bits,) = getattr(image, "tag_v2", {}).get(_BITS_PER_SAMPLE, (16,))
+    return Image.fromarray((np.asarray(image) >> (bits - 8)).astype(np.uint8))
+
+
+def _alpha(image: Image.Image) -> Image.Image | None:
+    """The alpha channel, unless every pixel is opaque."""
+    if not image.has_transparency_data:
+        return None
+    alpha = image.convert("RGBA").getchannel("A")
+    return None if alpha.getextrema() == (255, 255) else alpha
+
+
+def _rgb(image: Image.Image) -> Pixels:
+    if image.has_transparency_data:
+        image = image.convert("RGBA")  # Pillow warns when a palette with alpha goes straight to RGB
+    return np.array(image if image.mode == "RGB" else image.convert("RGB"))

@@ -1,5 +1,7 @@
 """A set of images on disk, as every layout describes it."""
 
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,3 +23,14 @@ class ImageSet:
     variant: str  # which copy was found, such as "500 images"; "" for a plain folder
     folder: Path
     samples: tuple[Sample, ...]
+
+
+def as_id(name: str) -> str:
+    """One spelling of an id, however the file system or the editor composed its accents."""
+    return unicodedata.normalize("NFC", name)
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Names for a message, cut short if there are many."""
+    ordered = sorted(map(str, names))
+    return ", ".join(ordered[:most]) + (f" and {len(ordered) - most} more" if len(ordered) > most else "")

@@ -1,0 +1,79 @@
+"""Telling which layout a folder has, and reading it as a set of any size."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from sirr_bench.data import sir2
+from sirr_bench.data.captions import annotated
+from sirr_bench.data.folders import images_by_id, subfolders, wrappers
+from sirr_bench.data.paired import paired_folders
+from sirr_bench.data.samples import ImageSet, Sample, as_id, listing
+from sirr_bench.errors import UserError, require
+from sirr_bench.images import list_images
+
+
+def read_folder(folder: Path) -> ImageSet:
+    """The set in `folder`. Loose images make a set without ground truth."""
+    folder = _absolute(folder)
+    samples = _labelled(folder)
+    if samples is None:
+        *_, inner = wrappers(folder)
+        contents = listing(path.name for path in subfolders(inner)) or "no images"
+        require(
+            list_images(inner),
+            f"{folder} is not one set of images: it holds {contents}. A set has the folders blended/ and "
+            "transmission_layer/, or SIR²'s tree, or loose images. If it is further down, give that folder.",
+        )
+        samples = _loose(folder)
+    return ImageSet(folder.name, "", folder, tuple(samples))
+
+
+def unlabelled(file_or_folder: Path) -> ImageSet:
+    """The images to predict on: one file, the mixtures of a set, or else every image under a folder."""
+    path = _absolute(file_or_folder)
+    require(path.exists(), f"{file_or_folder} does not exist. Give an image or a folder of images.")
+    if path.is_dir():
+        return ImageSet(path.name, "", path, tuple(_labelled(path) or _loose(path)))
+    return ImageSet(path.stem, "", path.parent, (Sample(as_id(path.stem), as_id(path.stem), path),))
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path.expanduser()))  # noqa: PTH100 (`resolve` would rename a link after its target)
+
+
+def _labelled(folder: Path) -> list[Sample] | None:
+    for inner in wrappers(folder):
+        samples = _labelled_here(inner)
+        if samples is not None:
+            return samples if inner == folder else annotated(samples, folder)
+    return annotated(sir2.read_tree(folder), folder) if sir2.is_tree(folder) else None
+
+
+def _labelled_here(folder: Path) -> list[Sample] | None:
+    pairs = paired_folders(folder)
+    require(len(pairs) < 2, f"{folder} holds several sets. Make it the data root, and name one: nature or nature200.")
+    if name := sir2.subset_named(folder.name):
+        subset = sir2.Subset(name, folder)
+        if _hold_truth([subset]):
+            return subset.samples(alone=True)
+    if pairs:
+        return pairs[0].samples()
+    subsets = sir2.subsets_in(folder)
+    if len(subsets) == len(subfolders(folder)) and _hold_truth(subsets):
+        return [sample for subset in subsets for sample in subset.samples(alone=len(subsets) == 1)]
+    return None
+
+
+def _hold_truth(subsets: Sequence[sir2.Subset]) -> bool:
+    """A folder of holiday postcards is not SIR², whatever its name."""
+    return any(subset.repacked or sir2.is_tree(subset.folder) for subset in subsets)
+
+
+def _loose(folder: Path) -> list[Sample]:
+    samples = [Sample(image_id, image_id, path) for image_id, path in images_by_id(folder).items()]
+    if not samples:
+        raise UserError(f"{folder} holds no JPEG, PNG, WebP, TIFF, BMP or HEIC images. Check the path.")
+    for level in wrappers(folder):
+        samples = annotated(samples, level)
+    return samples
