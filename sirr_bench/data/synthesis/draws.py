@@ -30,5 +30,5 @@ def check_settings(owner: object, *names: str, above: float = -math.inf, least: 
         floor = f"above {above:g}" if above >= least else f"at least {least:g}"
         require(
             above < ends[0] and least <= ends[0] <= ends[-1] <= most,
-            f"{type(owner).__name__}'s {name} is {given}. It must be {floor} and at most {most:g}, the lower end first.",
+            f"{type(owner).__name__}'s {name} is {given}. It must be {floor} and at most {most:g}, low end first.",
         )

@@ -1,10 +1,13 @@
 """The recipes that have a short name. Any other is given by its `class_path`."""
 
 from sirr_bench.data.synthesis.formulas import CEILNet, CoRRN, DSRNet, Glare, Linear, Zhang
+from sirr_bench.data.synthesis.glass import Glass, PaperGlass
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.errors import require
 
 RECIPES: dict[str, Recipe] = {
+    "glass": Glass(),
+    "glass-paper": PaperGlass(),
     "linear": Linear(),
     "ceilnet": CEILNet(),
     "errnet": CEILNet(border="constant"),

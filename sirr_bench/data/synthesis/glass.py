@@ -1,0 +1,79 @@
+"""The scene's optics in closed form, batched on any device.
+
+A ray that crosses the pane c times leaves it parallel to where it would have gone, but moved. For a ray (x, y, 1), a
+pane of thickness d and normal (nx, ny, nz), and k = cos θi / (n·cos θt), it meets a picture at a distance z at
+
+    z·(x, y) + s·d·(nz·x − nx, nz·y − ny),    s = c·k − 1 if it is transmitted (c odd), c·k if reflected (c even).
+
+Its weight is F for c = 0, and (1 − F)²·F^(c−1) otherwise. Each layer is its first image and one ghost, which also
+takes the weight of all later ghosts (head-on, 0.16% of its own), so that no light is lost. A picture's pixels are
+squares of even colour, and the mean of those over a pixel of the sensor is one bilinear look-up.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from sirr_bench.data.synthesis.optical import Optical, PaperScene
+from sirr_bench.data.synthesis.views import Views
+
+GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+LENS_POINTS = 512
+FFT_MULTIPLE = 16  # lengths with small factors transform fastest
+
+
+@dataclass(frozen=True)
+class Glass(Optical):
+    """Fresnel weights, ghosts, refraction and defocus, fast enough to render during training."""
+
+    def render(self, front: Tensor, back: Tensor, views: Views) -> tuple[Tensor, Tensor]:
+        incident, refracted = views.cosines
+        k, fresnel = incident / refracted, views.fresnel
+        direct, ghost = (_moved(front, views, crossings * k - 1, "front_distance") for crossings in (1, 3))
+        transmission = direct.lerp_(ghost, fresnel * fresnel).mul_(views.transmittance)
+        first = defocused(back.flip(-1), [scene.blur_radius for scene in views.scenes])
+        reflection = _moved(first, views, 2 * k, "mirror_distance").mul_(views.transmittance).add_(first).mul_(fresnel)
+        return transmission, reflection
+
+
+@dataclass(frozen=True)
+class PaperGlass(PaperScene, Glass):
+    """`Glass` with Hsu and Lee's scene for its defaults."""
+
+
+def _moved(picture: Tensor, views: Views, s: Tensor, distance: str) -> Tensor:
+    """The picture as seen by rays that the pane has moved by s."""
+    normal_x, normal_y, normal_z = views["normal"].split(1, dim=1)
+    (x, y), (height, width) = views.rays, picture.shape[-2:]
+    scale = 2 * views["thickness"] * views["focal_length"] / views[distance]  # the grid spans 2 units
+    columns, rows = (torch.arange(1 - length, length, 2, device=s.device) / length for length in (width, height))
+    across = torch.addcmul(columns, s, (normal_z * x - normal_x) * (scale / width))
+    down = torch.addcmul(rows[:, None], s, (normal_z * y - normal_y) * (scale / height))
+    grid = torch.view_as_real(torch.complex(across[:, 0], down[:, 0]))  # interleaves far faster than `stack`
+    return F.grid_sample(picture, grid, padding_mode="border", align_corners=False)
+
+
+def defocused(pictures: Tensor, radii: list[float]) -> Tensor:
+    """Each picture spread over a disc of its own radius in pixels, with its border continued."""
+    reach, (height, width) = math.ceil(max(radii)), pictures.shape[-2:]
+    taps = torch.arange(-reach, reach + 1, device=pictures.device)
+    points = _lens_points(pictures.device) * pictures.new_tensor(radii).view(-1, 1, 1, 1)
+    down, across = (1 - (points - taps).abs_()).clamp_(min=0).unbind(1)  # each point's bilinear weights
+    kernels = (down.mT @ across)[:, None] / LENS_POINTS
+    spare_y, spare_x = (-(length + 2 * reach) % FFT_MULTIPLE for length in (height, width))
+    padded = F.pad(pictures, (reach, reach + spare_x, reach, reach + spare_y), mode="replicate")
+    size = padded.shape[-2:]
+    blurred = torch.fft.irfft2(torch.fft.rfft2(padded).mul_(torch.fft.rfft2(kernels, size)), size)
+    return blurred[..., 2 * reach : 2 * reach + height, 2 * reach : 2 * reach + width].clamp(min=0)
+
+
+@cache
+def _lens_points(device: torch.device) -> Tensor:
+    """2×LENS_POINTS×1 coordinates that cover the unit disc evenly, on a sunflower's spiral."""
+    count = torch.arange(0.5, LENS_POINTS, device=device)
+    angle = count * GOLDEN_ANGLE
+    return (torch.stack([angle.sin(), angle.cos()]) * (count / LENS_POINTS).sqrt())[..., None]

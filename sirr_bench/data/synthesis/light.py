@@ -1,0 +1,47 @@
+"""Linear light: to and from sRGB, and how the reflected scene is lit."""
+
+import torch
+from torch import Tensor
+
+from sirr_bench.data.synthesis.draws import Drawn, column
+
+HIGHLIGHT_START = 0.6  # in linear light; a photograph has compressed whatever was brighter
+
+
+# On a CPU these two take a third of the time of the usual `where` and `pow`, and they are much of a sample's cost.
+def to_linear(srgb: Tensor) -> Tensor:
+    curve = srgb.clamp(min=0.04045).add_(0.055).div_(1.055).log_().mul_(2.4).exp_()
+    return curve.add_(srgb.clamp(max=0.04045).sub_(0.04045), alpha=1 / 12.92)
+
+
+def to_srgb(light: Tensor) -> Tensor:
+    """Clipped to [0, 1], as a sensor clips."""
+    curve = light.clamp(0.0031308, 1).log_().div_(2.4).exp_().mul_(1.055).sub_(0.055)
+    return torch.minimum(curve, light.clamp(min=0).mul_(12.92))
+
+
+def lit(back: Tensor, lighting: list[Drawn]) -> Tensor:
+    """The radiance of the reflected scene, from its photograph in linear light."""
+
+    def drawn(name: str) -> Tensor:
+        return column(lighting, name, back)
+
+    whiteness = ((back.amax(1, keepdim=True) - HIGHLIGHT_START) / (1 - HIGHLIGHT_START)).clamp(min=0)
+    radiance = back * (1 + (drawn("highlights") - 1) * whiteness * whiteness)
+    radiance += drawn("veil") * back.mean((2, 3), keepdim=True)
+    if any(sample["partial"] for sample in lighting):
+        radiance *= torch.where(drawn("partial") > 0, _corner(back, lighting), 1)
+    warmth = drawn("warmth") ** back.new_tensor([1, 0, -1]).view(3, 1, 1)
+    return radiance.mul_(drawn("brightness") * warmth)
+
+
+def _corner(like: Tensor, lighting: list[Drawn]) -> Tensor:
+    """A mask that is 1 within two soft edges at right angles, as where a window or a shadow ends."""
+    angle, first, second, softness = (
+        column(lighting, f"edge_{name}", like) for name in ("angle", "first", "second", "softness")
+    )
+    y, x = (torch.linspace(-0.5, 0.5, length, device=like.device) for length in like.shape[-2:])
+    cos, sin = angle.cos() / softness, angle.sin() / softness
+    along = x * cos + (y[:, None] * sin + first / softness)
+    across = x * -sin + (y[:, None] * cos + second / softness)
+    return along.clamp_(-12, 12).sigmoid_() * across.clamp_(-12, 12).sigmoid_()
