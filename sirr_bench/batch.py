@@ -40,3 +40,8 @@ class Prediction:
     reflection: Tensor | None = None  # None stands for mixture − transmission
     intermediates: dict[str, Tensor] = field(default_factory=dict)  # further pictures to save, by name
     prompts: list[tuple[str, str]] | None = None  # the (positive, negative) prompts really used, if any
+
+    def reflection_of(self, mixture: Tensor) -> Tensor:
+        if self.reflection is not None:
+            return self.reflection
+        return (mixture.to(self.transmission.device) - self.transmission).clamp(0, 1)

@@ -1,19 +1,28 @@
 """The argument parser that every command starts from."""
 
-from typing import NoReturn
+from dataclasses import fields
+from typing import Any
 
-from jsonargparse import ArgumentParser
+from docstring_parser import parse
 
 from sirr_bench.cli.main import COMMANDS
-from sirr_bench.errors import UserError
+from sirr_bench.parsing import Parser
 
 
-class CommandParser(ArgumentParser):
-    """Reports a mistake as one message, without the page of usage that jsonargparse puts before it."""
-
-    def error(self, message: str, ex: Exception | None = None) -> NoReturn:
-        raise UserError(message) from ex
+def command_parser(command: str) -> Parser:
+    return Parser(prog=f"sirr-bench {command}", description=COMMANDS[command])
 
 
-def command_parser(command: str) -> CommandParser:
-    return CommandParser(prog=f"sirr-bench {command}", description=COMMANDS[command])
+def add_flat_options(parser: Parser, options: Any) -> None:
+    """An option for each field of a dataclass, described by its docstring.
+
+    Unlike jsonargparse's own, a switch needs no value, and text such as `a cat: asleep` is not read as YAML.
+    """
+    descriptions = {entry.arg_name: entry.description for entry in parse(options.__doc__).params}
+    for field in fields(options):
+        kind: dict[str, Any] = {"type": field.type}
+        if field.default is False:
+            kind = {"action": "store_true"}
+        elif field.type == str | None:
+            kind = {}
+        parser.add_argument(f"--{field.name}", default=field.default, help=descriptions[field.name], **kind)

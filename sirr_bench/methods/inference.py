@@ -78,7 +78,9 @@ def _separate_in_tiles(method: Method, observation: Observation, tile: int) -> P
         if piece.reflection is not None:
             reflection[..., rows, columns] += weight * piece.reflection
     has_reflection = piece.reflection is not None
-    return Prediction(transmission / total_weight, reflection / total_weight if has_reflection else None, {}, piece.prompts)
+    return Prediction(
+        transmission / total_weight, reflection / total_weight if has_reflection else None, {}, piece.prompts
+    )
 
 
 def _spans(side: int, tile: int) -> list[slice]:

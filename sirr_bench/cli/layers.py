@@ -1,0 +1,41 @@
+"""Where a run's settings come from: a checkpoint, then config files, then the command line, each over the last."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from jsonargparse import ArgumentParser
+
+from sirr_bench.configs import Config, load_config, merge
+from sirr_bench.errors import require
+from sirr_bench.training.checkpoints import Checkpoint
+from sirr_bench.training.settings import to_config
+
+Filter = Callable[[Config], Config]
+
+
+def parse_layers(
+    parser: ArgumentParser, arguments: Sequence[str], from_checkpoint: Filter = dict, from_files: Filter = dict
+) -> tuple[Config, Checkpoint | None]:
+    """All of `parser`'s settings as plain values. The filters choose what each lower layer passes on."""
+    parser.add_argument("--config", help="A YAML file, or the name of a shipped one such as rddm/small.yaml.")
+    parser.add_argument("--ckpt_path", help="A checkpoint, whose settings are the defaults.")
+    sources = argparse.ArgumentParser(prog=parser.prog, add_help=False, allow_abbrev=False)
+    sources.add_argument("--config", action="append", default=[])
+    sources.add_argument("--ckpt_path", type=Path)
+    given, rest = sources.parse_known_args(arguments)
+    checkpoint = given.ckpt_path and Checkpoint.read(given.ckpt_path)
+    saved = from_checkpoint(checkpoint.origin.config) if checkpoint else {}
+    base = merge(saved, from_files(merge(*map(load_config, given.config))))
+    require(
+        "model" in base or any(word == "-h" or word.startswith(("--help", "--model")) for word in rest),
+        "Say which method to run, by --ckpt_path or by a --config such as rddm/small.yaml.",
+    )
+    parsed = parser.parse_args(rest, namespace=parser.parse_object(base, _skip_required=True))
+    config = to_config(parser, parsed)
+    del config["config"], config["ckpt_path"]
+    return config, checkpoint
+
+
+def sections(*names: str) -> Filter:
+    return lambda config: {name: config[name] for name in names if name in config}

@@ -1,0 +1,129 @@
+"""The endless stream of training samples, in which sample n depends on (seed, n) alone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.utils.data import Dataset
+
+from sirr_bench.batch import Batch
+from sirr_bench.data.crops import Cropper
+from sirr_bench.data.samples import Sample
+from sirr_bench.data.synthesis.pairs import PhotoPairs, synthesise
+from sirr_bench.data.synthesis.recipe import Recipe
+from sirr_bench.randomness import derive_seed, generator
+
+
+class Draw(NamedTuple):
+    """One sample as a worker delivers it: uint8 crops, not yet mixed if it is synthetic."""
+
+    #: 3×3×S×S: mixture, transmission, reflection. A synthetic sample has its two photographs in the last two places.
+    layers: Tensor
+    seed: int
+    synthetic: bool
+    has_reflection: bool
+    prompt: str
+    negative_prompt: str
+
+
+class Draws(NamedTuple):
+    layers: Tensor
+    seeds: list[int]
+    synthetic: list[bool]
+    has_reflection: list[bool]
+    prompts: list[str]
+    negative_prompts: list[str]
+
+
+class Source(Protocol):
+    def draw(self, seed: int) -> Draw: ...
+
+
+@dataclass
+class SyntheticSource:
+    pairs: PhotoPairs
+
+    def draw(self, seed: int) -> Draw:
+        pair = self.pairs.draw(seed)
+        layers = torch.stack([pair.front, pair.front, pair.back])
+        return Draw(layers, seed, True, True, pair.prompt, pair.negative_prompt)
+
+
+@dataclass
+class PairSource:
+    samples: Sequence[Sample]
+    cropper: Cropper
+
+    def draw(self, seed: int) -> Draw:
+        rng = generator(seed, "pair")
+        sample = self.samples[rng.integers(len(self.samples))]
+        paths = (sample.mixture, sample.transmission, sample.reflection)
+        layers = self.cropper(tuple(path for path in paths if path), rng)
+        if sample.reflection is None:
+            mixture, transmission = layers
+            layers = torch.stack([mixture, transmission, torch.maximum(mixture, transmission) - transmission])
+        return Draw(layers, seed, False, sample.reflection is not None, sample.prompt, sample.negative_prompt)
+
+
+class Stream(Dataset[Draw]):
+    """Each index picks a source by weight, and a sample of it."""
+
+    def __init__(self, sources: Sequence[tuple[Source, float]], seed: int | str) -> None:
+        self.sources = [source for source, _ in sources]
+        weights = np.array([weight for _, weight in sources], dtype=float)
+        self.shares = weights / weights.sum()
+        self.seed = seed
+
+    def __getitem__(self, index: int) -> Draw:
+        seed = derive_seed(self.seed, index)
+        return self.sources[generator(seed, "source").choice(len(self.sources), p=self.shares)].draw(seed)
+
+
+@dataclass
+class RankBatches:
+    """This rank's share of the stream's indices, from `start` on."""
+
+    start: int
+    batch_size: int
+    rank: int
+    ranks: int
+
+    def __iter__(self) -> Iterator[list[int]]:
+        for first in count(self.start + self.rank * self.batch_size, self.ranks * self.batch_size):
+            yield list(range(first, first + self.batch_size))
+
+
+def collate(draws: list[Draw]) -> Draws:
+    layers, *columns = zip(*draws, strict=True)
+    return Draws(torch.stack(layers), *map(list, columns))
+
+
+def to_batch(draws: Draws, recipe: Recipe) -> Batch:
+    """Mix the synthetic samples, on whichever device the crops are."""
+    mixture, transmission, reflection = (
+        layer.contiguous(memory_format=torch.channels_last) / 255 for layer in draws.layers.unbind(1)
+    )
+    negative_prompts = list(draws.negative_prompts)
+    parameters: list[dict[str, float]] = [{} for _ in draws.seeds]
+    if rows := [row for row, synthetic in enumerate(draws.synthetic) if synthetic]:
+        layers, kept = synthesise(
+            recipe, transmission[rows], reflection[rows], _pick(draws.seeds, rows), _pick(negative_prompts, rows)
+        )
+        mixture[rows], transmission[rows], reflection[rows] = layers.mixture, layers.transmission, layers.reflection
+        for row, prompt, drawn in zip(rows, kept, layers.parameters, strict=True):
+            negative_prompts[row], parameters[row] = prompt, drawn
+    has_reflection = torch.tensor(draws.has_reflection, device=mixture.device)
+    return Batch(
+        mixture, transmission, reflection, has_reflection, draws.seeds, draws.prompts, negative_prompts, parameters
+    )
+
+
+_Item = TypeVar("_Item")
+
+
+def _pick(items: list[_Item], rows: list[int]) -> list[_Item]:
+    return [items[row] for row in rows]

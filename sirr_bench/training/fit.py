@@ -1,0 +1,114 @@
+"""Training a method from its config."""
+
+import math
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from jsonargparse import Namespace
+from lightning.pytorch import Trainer
+from lightning.pytorch.cli import instantiate_class
+from lightning.pytorch.loggers import CSVLogger
+from torch.optim import Optimizer
+
+from sirr_bench.configs import Config, write_config
+from sirr_bench.errors import UserError, require
+from sirr_bench.evaluation.options import ScoringOptions
+from sirr_bench.methods.base import Method
+from sirr_bench.metrics.weights import fetch_weights
+from sirr_bench.training import run_folder
+from sirr_bench.training.checkpoints import Checkpoint, Origin
+from sirr_bench.training.saving import Saving
+from sirr_bench.training.scoring import ValidationScoring
+from sirr_bench.training.settings import build, resolve
+from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
+
+
+def fit(config: Config, out: Path | None = None, resume: Checkpoint | None = None) -> Path | None:
+    """Train, or go on from `resume`. The first rank returns the run's folder, and the others None."""
+    config = resolve(config)
+    run = build(config)
+    trainer = prepare_trainer(run)
+    validation = run.validation
+    scoring = ScoringOptions(
+        metrics=validation.metrics, weights_folder=validation.weights_folder and Path(validation.weights_folder)
+    )
+    if run.data.validation_share:
+        fetch_weights(scoring.metrics, scoring.weights_folder, option="--validation.metrics")
+    origin = _prepare_method(run, config, resume)
+
+    if out is None and resume and resume.path.parent.name == "checkpoints":
+        out = resume.path.parent.parent
+    out = out or run_folder.new_folder("runs", run.name, launched_externally=launched_externally(trainer))
+    saving = Saving(run_folder.last_checkpoint(out).parent, origin, run.save_every, validation.select_by)
+    validating = [ValidationScoring(scoring, out / "pictures", validation.pictures)] * bool(run.data.validation_share)
+    add_callbacks(trainer, run.schedule, run.ema, *validating, saving)
+    first = is_first_rank(trainer)
+    with _recording(trainer, run, origin, out, resume) if first else nullcontext():
+        trainer.fit(run.model, datamodule=run.data, ckpt_path=resume and resume.path, weights_only=True)
+    return out if first else None
+
+
+def prepare_trainer(run: Namespace) -> Trainer:
+    """The run's Trainer. This finds every mistake in its settings and data that can be found without reading weights."""
+    section, data, multiple = run.trainer, run.data, run.model.size_multiple
+    require(run.save_every > 0, "save_every must be positive.")
+    require(section.max_steps > 0 or section.max_epochs, "Say how long to train: trainer.max_steps or max_epochs.")
+    require(data.crop_size % multiple == 0, f"{run.name} needs a data.crop_size that is a multiple of {multiple}.")
+    data.stream(held_out=False)
+    trainer = make_trainer(
+        section,
+        max_epochs=-1,  # the stream of samples is one endless epoch
+        val_check_interval=run.validation.every * section.accumulate_grad_batches,
+        check_val_every_n_epoch=None,
+        **({} if data.validation_share else {"limit_val_batches": 0}),
+    )
+    if section.max_steps <= 0:
+        per_update = data.batch_size * trainer.num_devices * trainer.num_nodes * section.accumulate_grad_batches
+        trainer.fit_loop.epoch_loop.max_steps = math.ceil(section.max_epochs * data.epoch_size / per_update)
+    return trainer
+
+
+def _prepare_method(run: Namespace, config: Config, resume: Checkpoint | None) -> Origin:
+    method: Method = run.model
+    if resume:
+        require("optimizer_states" in resume.content, f"{resume.path} holds weights alone. Give it as --init_weights.")
+    initial = Checkpoint.read(Path(run.init_weights)) if run.init_weights and not resume else None
+    method.configure_model()
+    method.prepare_training()
+    make_ready(method, initial)
+    require(any(tensor.requires_grad for tensor in method.parameters()), f"{run.name} has nothing to train.")
+    method.make_optimizer = partial(_make_optimizer, config["optimizer"])
+    earlier = resume or initial
+    sources = [*(earlier.origin.training_data if earlier else []), *run.data.describe_training()]
+    return Origin(config, list(dict.fromkeys(sources)), resume.origin.run_id if resume else uuid.uuid4().hex[:12])
+
+
+def _make_optimizer(section: dict[str, Any], method: Method) -> Optimizer:
+    try:
+        return instantiate_class(method.parameter_groups(), section)
+    except ValueError as error:
+        raise UserError(f"The optimizer's settings are wrong: {error}") from error
+
+
+@contextmanager
+def _recording(
+    trainer: Trainer, run: Namespace, origin: Origin, out: Path, resume: Checkpoint | None
+) -> Iterator[None]:
+    """The first rank's part: it holds the run's folder, and writes the config and the logs."""
+    with run_folder.claim(out, resume):
+        write_config(out / "config.yaml", origin.config)
+        trainer.loggers = [CSVLogger(out, name="logs")]
+        if wandb := run.wandb.logger(out, run.name, origin.run_id):
+            wandb.experiment.config.update(origin.config, allow_val_change=True)
+            trainer.loggers.append(wandb)
+        exit_code = 1
+        try:
+            yield
+            exit_code = 0
+        finally:
+            if wandb:
+                wandb.experiment.finish(exit_code)

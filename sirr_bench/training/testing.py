@@ -1,0 +1,79 @@
+"""Scoring a method on test sets."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from sirr_bench.configs import Config
+from sirr_bench.errors import require
+from sirr_bench.evaluation.options import ScoringOptions
+from sirr_bench.evaluation.results import Provenance, Results, require_no_results, saved_output
+from sirr_bench.evaluation.summary import collect_results, require_distinct_names
+from sirr_bench.files import content_hash
+from sirr_bench.metrics.weights import fetch_weights
+from sirr_bench.training import run_folder
+from sirr_bench.training.checkpoints import Checkpoint, Weights
+from sirr_bench.training.scoring import TestScoring
+from sirr_bench.training.settings import build, resolve
+from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
+
+
+@dataclass
+class Testing:
+    """How the method is run.
+
+    Args:
+        weights: Which of the checkpoint's weights to score. By default the EMA, if it has one.
+        tile: Separate larger images in tiles of this side. It changes the scores, so it is never switched on unasked.
+        save_images: Keep the outputs, which the HTML report shows.
+        overwrite: Replace results that are already in --out.
+    """
+
+    weights: Weights | None = None
+    tile: int | None = None
+    save_images: bool = True
+    overwrite: bool = False
+
+
+def run_test(
+    config: Config, checkpoint: Checkpoint | None, scoring: ScoringOptions, testing: Testing, out: Path | None = None
+) -> tuple[Results, Path] | None:
+    """Score, and write the results. The first rank returns them with their folder, and the others None."""
+    config = resolve(config)
+    run = build(config)
+    method, sets = run.model, run.data.test_sets
+    require_distinct_names(sets)
+    fetch_weights(scoring.metrics, scoring.weights_folder)
+    trainer = make_trainer(run.trainer)
+    out = out or run_folder.new_folder("results", run.name, launched_externally=launched_externally(trainer))
+    first = is_first_rank(trainer)
+    if first and not testing.overwrite:
+        require_no_results(out)
+    make_ready(method, checkpoint, testing.weights)
+    require(
+        checkpoint or not any(tensor.requires_grad for tensor in method.parameters()),
+        f"{run.name} needs trained weights: give --ckpt_path.",
+    )
+    provenance = Provenance(
+        run.name,
+        config["model"]["class_path"],
+        method.is_ceiling,
+        precision=str(trainer.precision),
+        inference=config["model"].get("init_args", {}) | {"tile": testing.tile},
+        evaluation_seed=run.seed,
+    )
+    if checkpoint:
+        provenance.checkpoint_hash = content_hash(checkpoint.path)
+        provenance.weights = testing.weights or checkpoint.default_weights
+        provenance.training_data = checkpoint.origin.training_data
+        provenance.training_seed = checkpoint.origin.config.get("seed") if checkpoint.step else None
+    out.mkdir(parents=True, exist_ok=True)
+    callback = TestScoring(scoring, sets, run.seed, testing.tile, out if testing.save_images else None)
+    add_callbacks(trainer, callback)
+    trainer.test(method, datamodule=run.data, verbose=False)
+    if not first:
+        return None
+    output_of = partial(saved_output, out) if testing.save_images else None
+    results = collect_results(sets, callback.records, scoring, provenance, output_of)
+    results.write(out)
+    return results, out
