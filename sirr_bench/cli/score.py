@@ -7,9 +7,13 @@ from jsonargparse import ArgumentParser
 
 from sirr_bench.cli.parser import command_parser
 from sirr_bench.cli.scoring_options import add_scoring_options, scoring_options
+from sirr_bench.data.catalog import find_sets
 from sirr_bench.errors import require
+from sirr_bench.evaluation.folders import Files, find_predictions, score_sets
 from sirr_bench.evaluation.printing import UNPROCESSED, format_results
 from sirr_bench.evaluation.results import Provenance, require_no_results
+from sirr_bench.evaluation.scorer import Scorer
+from sirr_bench.evaluation.summary import collect_results, require_distinct_names
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -18,23 +22,17 @@ def main(arguments: Sequence[str]) -> int:
     require(given.predictions or not given.reflection_pattern, "--reflection_pattern needs --predictions.")
     if given.out and not given.overwrite:
         require_no_results(given.out)
-
-    from sirr_bench.data.catalog import find_sets
-    from sirr_bench.evaluation.folders import find_predictions, score_sets
-    from sirr_bench.evaluation.scorer import Scorer
-    from sirr_bench.evaluation.summary import collect_results, require_distinct_names
-    from sirr_bench.hardware import default_device
-
-    sets = [images for name in given.dataset for images in find_sets(name, given.data.root)]
+    names = [given.dataset] if isinstance(given.dataset, str) else given.dataset
+    require(names, "--dataset names no set.")
+    sets = [images for name in names for images in find_sets(name, given.data.root)]
     require_distinct_names(sets)
-    outputs = reflections = None
-    if given.predictions:
-        # A pattern such as {id} also fits the reflections' files.
-        allow_extra = given.allow_extra or bool(given.reflection_pattern)
-        outputs = find_predictions(sets, given.predictions, given.pattern, allow_extra)
+    outputs: Files = {}
+    reflections: Files = {}
     if given.reflection_pattern:
         reflections = find_predictions(sets, given.predictions, given.reflection_pattern, allow_extra=True)
-    scorer = Scorer(options, default_device())
+    if given.predictions:
+        outputs = find_predictions(sets, given.predictions, given.pattern, given.allow_extra, reflections.values())
+    scorer = Scorer(options)
     if given.out:
         given.out.mkdir(parents=True, exist_ok=True)
     records = score_sets(sets, scorer, outputs, reflections)
@@ -51,14 +49,19 @@ def main(arguments: Sequence[str]) -> int:
 def _parser() -> ArgumentParser:
     parser = command_parser("score")
     add = parser.add_argument
-    add("--dataset", type=str, nargs="+", required=True, help="Named sets, or folders of pairs.")
-    add("--data.root", type=Path | None, help="The folder of the named sets, if not SIRR_BENCH_DATA.")
-    add("--predictions", type=Path | None, help="The folder of outputs. Without it, the input is scored.")
+    add(
+        "--dataset",
+        type=list[str] | str,
+        required=True,
+        help="A named set or a folder, or several as '[real20, nature]'.",
+    )
+    add("--data.root", type=Path, help="The folder of the named sets, if not SIRR_BENCH_DATA.")
+    add("--predictions", type=Path, help="The folder of outputs. Without it, the input is scored.")
     add("--pattern", default="{id}", help="Where an output is in that folder, as in '{id}/out.png'.")
     add("--reflection_pattern", help="Where its reflection layer is. Without it, that is input − output.")
     add("--allow_extra", action="store_true", help="Leave out predictions that are not in the set.")
     add("--name", help="What tables call the method, if not the folder's name.")
     add_scoring_options(parser)
-    add("--out", type=Path | None, help="The folder for results.json and per_image.csv.")
+    add("--out", type=Path, help="The folder for results.json and per_image.csv.")
     add("--overwrite", action="store_true", help="Replace results that are already there.")
     return parser

@@ -27,7 +27,7 @@ def add_metric_options(parser: ArgumentParser) -> None:
         default=list(DEFAULT_METRICS),
         help=f"Any of {', '.join(METRICS)}, as in '[psnr, ssim]'.",
     )
-    parser.add_argument("--weights_folder", type=Path | None, help="Where the metrics' weights are, if not the cache.")
+    parser.add_argument("--weights_folder", type=Path, help="Where the metrics' weights are, if not the cache.")
 
 
 def scoring_options(arguments: Namespace) -> ScoringOptions:

@@ -1,28 +1,33 @@
 """Scoring outputs that are already on disk."""
 
 import os
+import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import torch
 from tqdm import tqdm
 
 from sirr_bench.data.samples import ImageSet, Sample
-from sirr_bench.errors import require
-from sirr_bench.evaluation.loading import load_sample
+from sirr_bench.errors import UserError, require
+from sirr_bench.evaluation.loading import SampleImages, load_sample
 from sirr_bench.evaluation.scorer import Estimate, ImageRecord, Scorer
-from sirr_bench.images import SUFFIXES, list_images, read_pixels
+from sirr_bench.images import SUFFIXES, Pixels, list_images, read_pixels
 
 Files = dict[tuple[str, str], Path]  # by (set name, id)
 
 MOST_THREADS = 16
 
 
-def find_predictions(sets: Sequence[ImageSet], folder: Path, pattern: str = "{id}", allow_extra: bool = False) -> Files:
-    """Each image's file, at `pattern` in `folder` or in `folder/<set name>`. Without a suffix, any image format fits."""
+def find_predictions(
+    sets: Sequence[ImageSet], folder: Path, pattern: str, allow_extra: bool = False, besides: Collection[Path] = ()
+) -> Files:
+    """Each image's file, at `pattern` in `folder/<set name>` or else in `folder`, leaving out the files `besides`.
+
+    A pattern without a suffix fits any image format.
+    """
     require(folder.is_dir(), f"There is no folder of predictions at {folder}.")
     require(pattern.count("{id}") == 1, f"The pattern `{pattern}` must hold {{id}} once, as in '{{id}}/out.png'.")
     pattern = Path(pattern).as_posix()
@@ -34,7 +39,7 @@ def find_predictions(sets: Sequence[ImageSet], folder: Path, pattern: str = "{id
     for root, keys in by_root.items():
         ids = [image_id for _, image_id in keys]
         require(len(set(ids)) == len(ids), f"The sets share ids: give each a folder of its name in {folder}.")
-        found = _files_by_id(root, pattern, {image_id.count("/") for image_id in ids})
+        found = _files_by_id(root, pattern, {image_id.count("/") for image_id in ids}, besides)
         missing = [image_id for image_id in ids if image_id not in found]
         extra = [] if allow_extra else sorted(found.keys() - set(ids))
         require(not missing and not extra, _mismatch(root, pattern, missing, extra))
@@ -52,7 +57,7 @@ def score_sets(
 
     def score(name: str, sample: Sample) -> ImageRecord:
         images = load_sample(sample, scorer.options.protocol, scorer.options.needs_photographed_reflection)
-        layers = [read_pixels(files[name, sample.id]) for files in (outputs, reflections) if files]
+        layers = [_read_layer(files[name, sample.id], images, scorer) for files in (outputs, reflections) if files]
         return scorer.score(name, sample.id, images, Estimate(*layers or [images.mixture]))
 
     with _thread_pool() as pool:
@@ -60,25 +65,33 @@ def score_sets(
         return [job.result() for job in tqdm(jobs, desc="Scoring", unit="image", leave=False, disable=None)]
 
 
+def _read_layer(path: Path, images: SampleImages, scorer: Scorer) -> Pixels:
+    pixels = read_pixels(path)
+    try:
+        return scorer.protocol.align(pixels, images.transmission)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
 @contextmanager
 def _thread_pool() -> Iterator[ThreadPoolExecutor]:
-    """A thread a core, with torch on one thread in each. An error drops the work that has not started."""
+    """A thread a core, with torch, if loaded, on one thread in each. An error drops the work that has not started."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    torch_threads = torch.get_num_threads()
-    pool = ThreadPoolExecutor(min(cores, MOST_THREADS), initializer=torch.set_num_threads, initargs=(1,))
-    try:
+    with ExitStack() as stack:
+        if torch := sys.modules.get("torch"):
+            stack.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(1)
+        pool = ThreadPoolExecutor(min(cores, MOST_THREADS))
+        stack.callback(pool.shutdown, cancel_futures=True)
         yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(torch_threads)
 
 
-def _files_by_id(root: Path, pattern: str, depths: set[int]) -> dict[str, list[Path]]:
+def _files_by_id(root: Path, pattern: str, depths: set[int], besides: Collection[Path]) -> dict[str, list[Path]]:
     """The images that fit the pattern, with an id of as many folders as the set's ids have."""
     before, after = pattern.split("{id}")
     has_suffix = Path(pattern).suffix.lower() in SUFFIXES
     found = defaultdict(list)
-    for path in list_images(root, recursive=True):
+    for path in sorted(set(list_images(root, recursive=True)).difference(besides)):
         name = (path if has_suffix else path.with_suffix("")).relative_to(root).as_posix()
         image_id = name.removeprefix(before).removesuffix(after)
         if image_id and name == before + image_id + after and image_id.count("/") in depths:

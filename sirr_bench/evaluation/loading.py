@@ -1,15 +1,20 @@
 """A sample's images, decoded once for the method and for every metric."""
 
+from __future__ import annotations
+
 import hashlib
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from torch import Tensor
 
 from sirr_bench.data.samples import Sample
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.protocols import protocol_named, size_of
-from sirr_bench.images import Pixels, read_pixels, to_pixels
+from sirr_bench.images import Pixels, read_aligned, to_pixels
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 
 @dataclass(frozen=True)
@@ -22,17 +27,15 @@ class SampleImages:
     digest: str  # of the mixture and the transmission as decoded
 
     @classmethod
-    def from_pixels(cls, *layers: Pixels, protocol: str = "native") -> "SampleImages":
+    def from_pixels(cls, *layers: Pixels, protocol: str = "native") -> SampleImages:
         """From the mixture, the transmission and, optionally, the reflection."""
-        sizes = [size_of(layer) for layer in layers]
-        require(len(set(sizes)) == 1, f"The input and its truth must have one size, but they are {', '.join(sizes)}.")
         mixture, transmission, *reflection = map(protocol_named(protocol).resample, layers)
         return cls(mixture, transmission, reflection[0] if reflection else None, pixel_digest(*layers[:2]))
 
     @classmethod
     def from_tensors(
         cls, mixture: Tensor, transmission: Tensor, reflection: Tensor | None = None, protocol: str = "native"
-    ) -> "SampleImages":
+    ) -> SampleImages:
         """From one sample of a batch, rounded to 8 bits as a file would be."""
         layers = [to_pixels(layer) for layer in (mixture, transmission, reflection) if layer is not None]
         return cls.from_pixels(*layers, protocol=protocol)
@@ -41,11 +44,11 @@ class SampleImages:
 def load_sample(sample: Sample, protocol: str, with_reflection: bool = True) -> SampleImages:
     require(sample.transmission, f"{sample.mixture} has no ground truth to be scored against.")
     paths = [sample.mixture, sample.transmission, sample.reflection if with_reflection else None]
-    layers = [read_pixels(path) for path in paths if path]
+    layers = read_aligned(*filter(None, paths))
     try:
         return SampleImages.from_pixels(*layers, protocol=protocol)
     except UserError as error:
-        raise UserError(f"{', '.join(str(path) for path in paths if path)}: {error}") from error
+        raise UserError(f"{sample.mixture}: {error}") from error
 
 
 def pixel_digest(*images: Pixels) -> str:

@@ -1,15 +1,15 @@
 """The one scorer: validation, `test` and `score` all get their numbers here, one image at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from sirr_bench.batch import Prediction
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, pixel_digest
 from sirr_bench.evaluation.options import ScoringOptions
@@ -19,6 +19,12 @@ from sirr_bench.metrics.catalog import PEAK, REFLECTION_METRICS, Levels, Undefin
 from sirr_bench.metrics.pixelwise import lmse, ncc, psnr
 from sirr_bench.metrics.ssim import ssim
 from sirr_bench.metrics.weights import WeightsUsed, load_metrics
+
+if TYPE_CHECKING:  # scoring saved files by PSNR and SSIM never loads torch
+    import torch
+    from torch import Tensor
+
+    from sirr_bench.batch import Prediction
 
 Features = NDArray[np.float32]
 Measure = Callable[[Levels], float]
@@ -57,9 +63,12 @@ class Estimate:
 
 
 class Scorer:
-    """Construction fetches and loads the metrics' weights. `score` may then be called from several threads."""
+    """Construction fetches and loads the metrics' weights. `score` may then be called from several threads.
 
-    def __init__(self, options: ScoringOptions, device: torch.device | str = "cpu") -> None:
+    Without a `device`, networks run on the GPU if there is one.
+    """
+
+    def __init__(self, options: ScoringOptions, device: torch.device | None = None) -> None:
         self.options = options
         self.protocol = protocol_named(options.protocol)
         self._learned, self.weights = load_metrics(options.metrics, options.weights_folder, device)
@@ -82,29 +91,31 @@ class Scorer:
         truth = self.protocol.drop_border(images.transmission)
         measures = {name: self._against(name, truth, reflection) for name in self.options.metrics if name != "fid"}
         output = self._measure(measures, estimate, images.mixture)
-        if estimate.transmission is images.mixture and estimate.reflection is None:
-            unprocessed: Measurement | None = output
-        else:
-            unprocessed = self._measure(measures, Estimate(images.mixture), images.mixture) if with_input else None
-        photographed = reflection is not None and self.options.needs_photographed_reflection
+        unprocessed = None
+        if with_input:
+            unchanged = estimate.transmission is images.mixture and estimate.reflection is None
+            unprocessed = output if unchanged else self._measure(measures, Estimate(images.mixture), images.mixture)
+        photographed = images.reflection if self.options.needs_photographed_reflection else None
         return ImageRecord(
             dataset,
             id,
             output,
-            unprocessed if with_input else None,
+            unprocessed,
             self._features(truth),
             images.digest,
-            pixel_digest(reflection) if photographed and reflection is not None else "",
+            "" if photographed is None else pixel_digest(photographed),
             self.weights,
-            prediction.prompts[0] if isinstance(prediction, Prediction) and prediction.prompts else None,
+            None if isinstance(prediction, Estimate) or not prediction.prompts else prediction.prompts[0],
         )
 
     def _estimate(self, prediction: Prediction | Estimate, images: SampleImages) -> Estimate:
         layers = [prediction.transmission, prediction.reflection if self.options.scores_reflection else None]
-        levels = [self._levels(layer) if isinstance(layer, Tensor) else layer for layer in layers if layer is not None]
+        levels = [self._levels(layer) for layer in layers if layer is not None]
         return Estimate(*(self.protocol.align(layer, images.transmission) for layer in levels))
 
-    def _levels(self, image: Tensor) -> Levels:
+    def _levels(self, image: Tensor | Levels) -> Levels:
+        if isinstance(image, np.ndarray):
+            return image
         require(image.isfinite().all(), "The prediction holds values that are not finite.")
         if self.protocol.rounds_to_8_bits:
             return to_pixels(image)

@@ -14,9 +14,9 @@ def gaussian_taps(count: int, sigma: float) -> Floats:
     return taps / taps.sum()
 
 
-def separable_filter(image: NDArray[Any], taps: NDArray[Any], stride: int = 1) -> NDArray[Any]:
-    """Correlate the first two axes with `taps`, in their precision, wherever they fit inside the image."""
+def separable_filter(image: NDArray[Any], taps: Floats, stride: int = 1) -> Floats:
+    """Correlate the first two axes with `taps`, wherever they fit inside the image."""
     for _ in range(2):
-        windows = sliding_window_view(np.ascontiguousarray(image, dtype=taps.dtype), len(taps), axis=0)
+        windows = sliding_window_view(np.ascontiguousarray(image, dtype=np.float64), len(taps), axis=0)
         image = np.einsum("...t,t->...", windows[::stride], taps).swapaxes(0, 1)
     return image

@@ -10,17 +10,14 @@ from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.models.inception import BasicConv2d, Inception3
 
-from sirr_bench.downloads import file_sha256
 from sirr_bench.metrics.catalog import PEAK, Levels
-from sirr_bench.metrics.networks import as_batch, frozen, full_precision, read_state
+from sirr_bench.metrics.networks import NetworkMetric, read_state
 
 SIDE = 299
 
 
-class Inception:
-    def __init__(self, path: Path, device: torch.device | str = "cpu") -> None:
-        self.device = torch.device(device)
-        self.digest = file_sha256(path)
+class Inception(NetworkMetric):
+    def __init__(self, path: Path) -> None:
         with torch.device("meta"):
             network = Inception3(num_classes=1008, aux_logits=False, init_weights=False)
         network.load_state_dict(read_state(path), assign=True)
@@ -32,14 +29,14 @@ class Inception:
             for name, stage in network.named_children()
             if name not in {"dropout", "fc"}
         ]
-        self.network = frozen(nn.Sequential(*stages), self.device)
+        super().__init__(path, nn.Sequential(*stages))
 
     def __call__(self, image: Levels) -> NDArray[np.float32]:
         """Rounded to 8 bits, then resized in floats with antialiasing (Parmar et al., 2022), as pyiqa does."""
         planes = [Image.fromarray(plane.round().astype(np.float32)) for plane in image.transpose(2, 0, 1)]
         resized = np.dstack([np.asarray(plane.resize((SIDE, SIDE), Image.Resampling.BICUBIC)) for plane in planes])
-        with full_precision(self.device):
-            return self.network(as_batch(resized.clip(0, PEAK), self.device) / 128 - 1).flatten().cpu().numpy()
+        with self.full_precision():
+            return self.network(self.as_batch(resized.clip(0, PEAK)) / 128 - 1).flatten().cpu().numpy()
 
 
 class Repooled(nn.Module):

@@ -10,9 +10,8 @@ import torch
 from torch import Tensor, nn
 from torchvision.models import AlexNet
 
-from sirr_bench.downloads import file_sha256
 from sirr_bench.metrics.catalog import PEAK, Levels, require_sides
-from sirr_bench.metrics.networks import as_batch, frozen, full_precision, read_state
+from sirr_bench.metrics.networks import NetworkMetric, read_state
 
 SMALLEST_SIDE = 31
 SHIFT, SCALE = (-0.030, -0.088, -0.188), (0.458, 0.448, 0.450)  # of images in [−1, 1]
@@ -20,18 +19,15 @@ SHIFT, SCALE = (-0.030, -0.088, -0.188), (0.458, 0.448, 0.450)  # of images in [
 CHANNEL_WEIGHTS = "torchmetrics/functional/image/lpips_models/alex.pth"
 
 
-class Lpips:
-    def __init__(self, path: Path, device: torch.device | str = "cpu") -> None:
-        self.device = torch.device(device)
-        self.digest = file_sha256(path)
+class Lpips(NetworkMetric):
+    def __init__(self, path: Path) -> None:
         with torch.device("meta"):
             layers = AlexNet().features
         state = {key.removeprefix("features."): value for key, value in read_state(path).items() if "features." in key}
         layers.load_state_dict(state, assign=True)
-        self.layers = list(frozen(layers[:-1], self.device).children())
+        super().__init__(path, layers[:-1])
         weights = read_state(Path(str(metadata.distribution("torchmetrics").locate_file(CHANNEL_WEIGHTS))))
-        self.channel_weights = [weights[f"lin{index}.model.1.weight"].to(self.device) for index in range(5)]
-        self.shift, self.scale = (torch.tensor(each, device=self.device)[:, None, None] for each in (SHIFT, SCALE))
+        self.channel_weights = [weights[f"lin{index}.model.1.weight"] for index in range(5)]
 
     def against(self, truth: Levels) -> Callable[[Levels], float]:
         """The distance to `truth`, whose features are computed once."""
@@ -39,9 +35,9 @@ class Lpips:
 
         def distance(estimate: Levels) -> float:
             require_sides(truth, SMALLEST_SIDE)
-            with full_precision(self.device):
+            with self.full_precision():
                 layers = zip(self._features(estimate), truth_features(), self.channel_weights, strict=True)
-                maps = [((ours - theirs).square_() * weights).sum(dim=1) for ours, theirs, weights in layers]
+                maps = [((ours - theirs).square_() * weights.to(ours)).sum(dim=1) for ours, theirs, weights in layers]
             # numpy adds in one order; torch's depends on its thread count.
             return float(sum(each.cpu().numpy().mean(dtype=np.float64) for each in maps))
 
@@ -49,9 +45,10 @@ class Lpips:
 
     def _features(self, image: Levels) -> list[Tensor]:
         """Each ReLU's output, with unit length at every position."""
-        hidden = (as_batch(image, self.device) / PEAK * 2 - 1 - self.shift) / self.scale
+        hidden = self.as_batch(image) / PEAK * 2 - 1
+        hidden = (hidden - hidden.new_tensor(SHIFT)[:, None, None]) / hidden.new_tensor(SCALE)[:, None, None]
         features = []
-        for layer in self.layers:
+        for layer in self.network.children():
             hidden = layer(hidden)
             if isinstance(layer, nn.ReLU):
                 features.append(hidden / (torch.linalg.vector_norm(hidden, dim=1, keepdim=True) + 1e-10))

@@ -12,10 +12,10 @@ from sirr_bench.metrics.filters import Floats, gaussian_taps, separable_filter
 
 BLOCK = 96
 FEATURE_COUNT = 36
-LUMA = np.array([0.299, 0.587, 0.114], dtype=np.float32)
+LUMA = (0.299, 0.587, 0.114)
 # pyiqa rounds the window to float32. That decides the sign of a flat area's coefficients, and so moves the score.
 WINDOW = np.outer(gaussian_taps(7, 7 / 6), gaussian_taps(7, 7 / 6)).astype(np.float32).astype(np.float64)
-HALVING_TAPS = np.array([-3, -9, 29, 111, 111, 29, -9, -3], np.float32) / 256  # MATLAB's antialiased bicubic at scale ½
+HALVING_TAPS = np.array([-3, -9, 29, 111, 111, 29, -9, -3]) / 256  # MATLAB's antialiased bicubic at scale ½
 NEIGHBOURS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 # The shapes that a fit chooses from, and (E|x|)² / E x² for each, which rises with the shape.
@@ -25,13 +25,16 @@ RATIO_BOUNDARIES = (MOMENT_RATIOS[:-1] + MOMENT_RATIOS[1:]) / 2
 
 
 class Niqe:
-    def __init__(self, path: Path, device: object = None) -> None:
+    def __init__(self, path: Path) -> None:
         with path.open("rb") as file:
             model = io.loadmat(file)
         self.mean = model["mu_prisparam"].reshape(FEATURE_COUNT)
         self.covariance = model["cov_prisparam"].reshape(FEATURE_COUNT, FEATURE_COUNT)
         # Of the values, since a .mat file's header holds the day on which it was saved.
         self.digest = hashlib.sha256(np.vstack([self.mean, self.covariance]).astype("<f4").tobytes()).hexdigest()
+
+    def to(self, device: object) -> None:
+        """NIQE stays on the CPU."""
 
     def against(self, truth: Levels) -> Callable[[Levels], float]:
         """NIQE needs no truth."""
@@ -42,7 +45,7 @@ class Niqe:
         if rows * columns < 2:
             raise UndefinedError(f"it needs two blocks of {BLOCK}×{BLOCK} pixels")
         luma = _luma(image[: rows * BLOCK, : columns * BLOCK])
-        halved = separable_filter(np.pad(luma / PEAK, 3, mode="symmetric"), HALVING_TAPS, stride=2).astype(float) * PEAK
+        halved = separable_filter(np.pad(luma, 3, mode="symmetric"), HALVING_TAPS, stride=2)
         features = np.hstack([_block_features(luma, BLOCK), _block_features(halved, BLOCK // 2)])
         complete = features[~np.isnan(features).any(axis=1)]
         if len(complete) < 2:
@@ -53,11 +56,9 @@ class Niqe:
 
 
 def _luma(image: Levels) -> Floats:
-    """Rounded to whole levels. The sum is kept in float32, as pyiqa's is, so that ties fall the same way."""
-    luma = np.zeros(image.shape[:2], dtype=np.float32)
-    for channel, weight in enumerate(LUMA):
-        luma += (image[..., channel].astype(np.float32) / PEAK).astype(np.float64) * weight
-    return (luma * PEAK).round().astype(np.float64)
+    """Rounded to whole levels, from a float32 sum as pyiqa's is, so that ties fall the same way."""
+    red, green, blue = (image[..., channel].astype(np.float32) / PEAK * weight for channel, weight in enumerate(LUMA))
+    return ((red + green + blue) * PEAK).round().astype(np.float64)
 
 
 def _block_features(luma: Floats, side: int) -> Floats:

@@ -20,7 +20,7 @@ _PYIQA_WEIGHTS = "https://huggingface.co/chaofengc/IQA-PyTorch-Weights/resolve/m
 @dataclass(frozen=True)
 class WeightFile:
     url: str
-    loader: str  # a class built from (path, device), whose `digest` identifies the weights
+    loader: str  # a class built from the path, with a `digest` that identifies the weights and a `to(device)`
     published_digest: str  # how that digest starts for the published weights
     digest_is_of_file: bool = True
 
@@ -28,13 +28,12 @@ class WeightFile:
     def name(self) -> str:
         return self.url.rsplit("/", 1)[1]
 
-    def load(self, path: Path, device: "torch.device | str" = "cpu") -> Any:
+    def load(self, path: Path) -> Any:
         loader = pkgutil.resolve_name(self.loader)
         try:
-            return loader(path, device)
+            return loader(path)
         except Exception as error:  # torch and scipy raise a dozen kinds for a damaged file
-            cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:120]}"
-            raise UserError(f"{path} does not load as {self.name} ({cause}).") from error
+            raise UserError(f"{path} does not load as {self.name} ({type(error).__name__}).") from error
 
 
 WEIGHT_FILES = {
@@ -92,15 +91,16 @@ def fetch_weights(metrics: Sequence[str], folder: Path | None = None, option: st
 
 
 def load_metrics(
-    metrics: Sequence[str], folder: Path | None = None, device: "torch.device | str" = "cpu"
+    metrics: Sequence[str], folder: Path | None = None, device: "torch.device | None" = None
 ) -> tuple[dict[str, Any], dict[str, WeightsUsed]]:
     """Those of `metrics` that have weights, ready to use, and which weights they got."""
     loaded, used = {}, {}
     for name, path in fetch_weights(metrics, folder).items():
         file = WEIGHT_FILES[name]
         try:
-            loaded[name] = file.load(path, device)
+            loaded[name] = file.load(path)
         except UserError as error:
             raise UserError(f"{error} Delete it, and `sirr-bench weights fetch` downloads it again.") from error
+        loaded[name].to(device)
         used[name] = WeightsUsed(loaded[name].digest, loaded[name].digest.startswith(file.published_digest))
     return loaded, used
