@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from sirr_bench.data.samples import ImageSet, Sample
+from sirr_bench.data.samples import ImageSet, Sample, as_id, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
 from sirr_bench.evaluation.scorer import Estimate, ImageRecord, Scorer
@@ -30,7 +30,7 @@ def find_predictions(
     """
     require(folder.is_dir(), f"There is no folder of predictions at {folder}.")
     require(pattern.count("{id}") == 1, f"The pattern `{pattern}` must hold {{id}} once, as in '{{id}}/out.png'.")
-    pattern = Path(pattern).as_posix()
+    pattern = as_id(Path(pattern).as_posix())
     by_root: dict[Path, list[tuple[str, str]]] = defaultdict(list)
     for images in sets:
         root = folder / images.name if (folder / images.name).is_dir() else folder
@@ -45,7 +45,7 @@ def find_predictions(
         require(not missing and not extra, _mismatch(root, pattern, missing, extra))
         for key in keys:
             first, *others = found[key[1]]
-            require(not others, f"Image {key[1]} has several predictions: {_listed([first, *others])}. Keep one.")
+            require(not others, f"Image {key[1]} has several predictions: {listing([first, *others])}. Keep one.")
             files[key] = first
     return files
 
@@ -92,7 +92,7 @@ def _files_by_id(root: Path, pattern: str, depths: set[int], besides: Collection
     has_suffix = Path(pattern).suffix.lower() in SUFFIXES
     found = defaultdict(list)
     for path in sorted(set(list_images(root, recursive=True)).difference(besides)):
-        name = (path if has_suffix else path.with_suffix("")).relative_to(root).as_posix()
+        name = as_id((path if has_suffix else path.with_suffix("")).relative_to(root).as_posix())
         image_id = name.removeprefix(before).removesuffix(after)
         if image_id and name == before + image_id + after and image_id.count("/") in depths:
             found[image_id].append(path)
@@ -102,12 +102,8 @@ def _files_by_id(root: Path, pattern: str, depths: set[int], besides: Collection
 def _mismatch(root: Path, pattern: str, missing: list[str], extra: list[str]) -> str:
     lines = [f"The files at `{pattern}` in {root} do not match the set."]
     if missing:
-        lines.append(f"No prediction for {len(missing)}: {_listed(missing)}.")
+        lines.append(f"No prediction for {len(missing)}: {listing(missing)}.")
     if extra:
-        lines.append(f"Not in the set, {len(extra)}: {_listed(extra)}.")
+        lines.append(f"Not in the set, {len(extra)}: {listing(extra)}.")
     remedy = "If they are named otherwise, say how, as in --pattern '{id}/out.png' or '{id}_T.png'."
     return "\n".join([*lines, remedy if missing else "Add --allow_extra if they are meant to be left out."])
-
-
-def _listed(names: Sequence[object], most: int = 20) -> str:
-    return ", ".join(map(str, names[:most])) + (f" and {len(names) - most} more" if len(names) > most else "")

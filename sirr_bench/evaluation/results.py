@@ -1,10 +1,8 @@
 """A scoring run's two files, and what forbids ranking two runs. Importable without torch."""
 
-import csv
-import io
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from importlib import metadata
 from pathlib import Path
@@ -14,6 +12,7 @@ from sirr_bench.errors import UserError, require
 from sirr_bench.files import write_text
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.metrics.weights import WeightsUsed
+from sirr_bench.spreadsheets import to_csv
 
 FORMAT_VERSION = 1
 RESULTS_FILE, PER_IMAGE_FILE = "results.json", "per_image.csv"
@@ -123,12 +122,27 @@ class Results:
 
     def _per_image_csv(self) -> str:
         columns = [name for name in self.scoring.metrics if METRICS[name].per_image]
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(["dataset", "id", *columns])
-        for name, dataset in self.datasets.items():
-            writer.writerows([name, image.id, *map(image.scores.get, columns)] for image in dataset.images)
-        return text.getvalue()
+        rows = [
+            [name, image.id, *map(image.scores.get, columns)]
+            for name, dataset in self.datasets.items()
+            for image in dataset.images
+        ]
+        return to_csv([["dataset", "id", *columns], *rows])
+
+
+def weighted_average(summaries: Sequence[Summary]) -> Summary:
+    """The sets' means, weighted by image count. A metric that one of the sets lacks has no average."""
+    average = Summary({}, {}, {})
+    for name in METRICS:
+        having = [summary for summary in summaries if name in summary.means]
+        if having and len(having) == len(summaries):
+            count = average.counts[name] = sum(summary.counts[name] for summary in having)
+            average.means[name] = math.fsum(summary.means[name] * summary.counts[name] for summary in having) / count
+            if not METRICS[name].per_image and len(having) > 1:
+                average.notes[name] = "a weighted mean over the sets, not the FID of their pooled images"
+        elif any(name in summary.notes for summary in summaries):
+            average.notes[name] = "undefined: a set has no value"
+    return average
 
 
 def require_no_results(folder: Path) -> None:

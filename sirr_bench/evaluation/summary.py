@@ -9,11 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from sirr_bench.data.samples import ImageSet
+from sirr_bench.data.samples import ImageSet, listing
 from sirr_bench.errors import require
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.protocols import protocol_named
-from sirr_bench.evaluation.results import ImageResult, Provenance, Results, Scoring, SetResult, Summary
+from sirr_bench.evaluation.results import (
+    ImageResult,
+    Provenance,
+    Results,
+    Scoring,
+    SetResult,
+    Summary,
+    weighted_average,
+)
 from sirr_bench.evaluation.scorer import ImageRecord, Measurement
 from sirr_bench.metrics.catalog import METRICS, UndefinedError
 from sirr_bench.metrics.fid import FEATURE_COUNT, frechet_distance
@@ -47,8 +55,8 @@ def collect_results(
     """The results of a run that scored every image of `sets`. `output_of(set name, id)` locates a saved output."""
     require_distinct_names(sets)
     expected = {(images.name, sample.id) for images in sets for sample in images.samples}
-    stray = sorted(expected ^ {(record.dataset, record.id) for record in records})
-    require(not stray, f"The scored images are not those of the sets: {', '.join(map('/'.join, stray[:10]))}.")
+    stray = expected ^ {(record.dataset, record.id) for record in records}
+    require(not stray, f"The scored images are not those of the sets: {listing(map('/'.join, stray))}.")
     weights = records[0].weights
     require(all(record.weights == weights for record in records), "The ranks have different weights for a metric.")
     summaries = summarise(records)
@@ -71,21 +79,6 @@ def collect_results(
 def require_distinct_names(sets: Sequence[ImageSet]) -> None:
     for name, count in Counter(images.name for images in sets).items():
         require(count == 1, f"{count} of the sets are called {name}. Give each once, or rename one of the folders.")
-
-
-def weighted_average(summaries: Sequence[Summary]) -> Summary:
-    """The sets' means, weighted by image count. A metric that one of the sets lacks has no average."""
-    average = Summary({}, {}, {})
-    for name in METRICS:
-        having = [summary for summary in summaries if name in summary.means]
-        if having and len(having) == len(summaries):
-            count = average.counts[name] = sum(summary.counts[name] for summary in having)
-            average.means[name] = math.fsum(summary.means[name] * summary.counts[name] for summary in having) / count
-            if not METRICS[name].per_image and len(having) > 1:
-                average.notes[name] = "a weighted mean over the sets, not the FID of their pooled images"
-        elif any(name in summary.notes for summary in summaries):
-            average.notes[name] = "undefined: a set has no value"
-    return average
 
 
 def _summarise_set(name: str, records: list[ImageRecord]) -> SetResult:

@@ -1,5 +1,6 @@
 """The files that LPIPS, NIQE and FID need: finding, fetching, identifying and loading them."""
 
+import logging
 import pkgutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -103,4 +104,6 @@ def load_metrics(
             raise UserError(f"{error} Delete it, and `sirr-bench weights fetch` downloads it again.") from error
         loaded[name].to(device)
         used[name] = WeightsUsed(loaded[name].digest, loaded[name].digest.startswith(file.published_digest))
+        if not used[name].published:
+            logging.getLogger(__name__).warning("%s does not hold the published weights of %s.", path, name)
     return loaded, used

@@ -100,6 +100,14 @@ def test_missing_extra_and_double_predictions_are_named(folders, tmp_path, capsy
     assert "b has several predictions" in capsys.readouterr().err
 
 
+def test_ids_are_text_however_the_file_system_spells_them(folders, tmp_path):
+    write_set(tmp_path / "odd", ["caf\u00e9", "=1+1"])
+    write_set(tmp_path / "unused", ["cafe\u0301", "=1+1"], outputs=tmp_path / "outputs")
+    assert score("--dataset", "odd", "--predictions", "outputs", "--out", "out") == 0
+    assert rows(tmp_path / "out/per_image.csv").keys() == {"caf\u00e9", "'=1+1"}
+    assert {image.id for image in Results.read(tmp_path / "out").datasets["odd"].images} == {"caf\u00e9", "=1+1"}
+
+
 def test_a_prediction_of_the_wrong_size_is_named(folders, tmp_path, capsys):
     write_pixels(tmp_path / "2024/b.png", pair(0, 20, 30)[0])
     assert score(*folders) == 1

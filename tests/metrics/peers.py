@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from functools import partial
 from unittest import mock
 
 import torch
@@ -14,7 +15,7 @@ try:
 except ImportError:  # without libGL; pyiqa imports OpenCV, but none of these metrics calls it
     sys.modules["cv2"] = mock.MagicMock()
 
-from pyiqa.archs import inception, lpips_arch, niqe_arch
+from pyiqa.archs import fid_arch, inception, lpips_arch, niqe_arch, psnr_arch, ssim_arch
 
 
 def seeded_alexnet(folder):
@@ -36,9 +37,16 @@ def pyiqa_niqe(folder):
     return niqe_arch.NIQE(pretrained_model_path=str(weights_path("niqe", folder)))
 
 
-def pyiqa_inception(folder):
+def pyiqa_fid(folder):
     def load(network, url):
         network.load_state_dict(torch.load(weights_path("fid", folder)))
 
     with mock.patch.object(inception, "load_pretrained_network", load), warnings.catch_warnings(action="ignore"):
-        return inception.InceptionV3().eval()
+        return fid_arch.FID()
+
+
+def pyiqa_five(folder, device):
+    """PSNR and SSIM over RGB, LPIPS, NIQE, and the FID of two folders."""
+    per_image = psnr_arch.PSNR(), ssim_arch.SSIM(test_y_channel=False), pyiqa_lpips(folder), pyiqa_niqe(folder)
+    fid = partial(pyiqa_fid(folder).to(device), device=device, verbose=False)
+    return *(metric.to(device) for metric in per_image), fid

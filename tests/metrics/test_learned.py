@@ -55,7 +55,7 @@ def test_fid_equals_pyiqa_from_files_to_score(weights, peers, tmp_path):
     from pyiqa.archs.fid_arch import get_folder_features
 
     folder = write_set(tmp_path / "set", outputs=tmp_path / "outputs", height=100, width=330)
-    network = peers.pyiqa_inception(weights)
+    network = peers.pyiqa_fid(weights).model
     x, y = (
         get_folder_features(str(each), network, num_workers=0, device=CPU, verbose=False).astype(float)
         for each in (tmp_path / "outputs", folder / "transmission_layer")
