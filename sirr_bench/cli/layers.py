@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from pathlib import Path
 
 from jsonargparse import ArgumentParser
@@ -31,7 +32,7 @@ def parse_layers(
         "model" in base or any(word == "-h" or word.startswith(("--help", "--model")) for word in rest),
         "Say which method to run, by --ckpt_path or by a --config such as rddm/small.yaml.",
     )
-    parsed = parser.parse_args(rest, namespace=parser.parse_object(base, _skip_required=True))
+    parsed = parser.parse_args(rest, namespace=parser.parse_object(deepcopy(base), _skip_required=True))
     config = to_config(parser, parsed)
     del config["config"], config["ckpt_path"]
     return config, checkpoint

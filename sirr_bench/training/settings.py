@@ -1,6 +1,7 @@
 """The sections of a run's config, and the objects built from them."""
 
 import json
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -101,7 +102,7 @@ def _parser() -> Parser:
 
 def to_config(parser: ArgumentParser, parsed: Namespace) -> Config:
     """Plain values, with every default filled in but the Trainer's, which belong to the installed Lightning."""
-    config = json.loads(parser.dump(parsed, format="json", skip_none=False, skip_validation=True))
+    config = json.loads(parser.dump(parsed, format="json", skip_unset=False, skip_validation=True))
     if "trainer" in config:
         defaults = _parser().get_defaults().trainer
         config["trainer"] = {key: value for key, value in config["trainer"].items() if value != defaults[key]}
@@ -110,12 +111,12 @@ def to_config(parser: ArgumentParser, parsed: Namespace) -> Config:
 
 def resolve(config: Config) -> Config:
     """Check a config's keys and types, and fill in its defaults."""
-    return to_config(_parser(), _parser().parse_object(config))
+    return to_config(_parser(), _parser().parse_object(deepcopy(config)))
 
 
 def build(config: Config) -> Namespace:
     """The objects that a config describes. Nothing is read from disk yet."""
-    parsed = _parser().parse_object(config)
+    parsed = _parser().parse_object(deepcopy(config))
     torch.manual_seed(parsed.seed)
     built: Any = _parser().instantiate(parsed)
     built.name = built.name or type(built.model).__name__
