@@ -201,5 +201,5 @@ def _read_set(entry: dict[str, Any], folder: Path) -> SetResult:
         )
         for image in entry["images"]
     ]
-    summaries = {key: entry[key] and Summary(**entry[key]) for key in ("output", "input")}
-    return SetResult(**entry | summaries | {"images": images})
+    summaries: dict[str, Any] = {key: entry[key] and Summary(**entry[key]) for key in ("output", "input")}
+    return SetResult(**{**entry, **summaries, "images": images})

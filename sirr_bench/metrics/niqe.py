@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from scipy import io, ndimage, special
+from scipy import io, linalg, ndimage, special
 
 from sirr_bench.metrics.catalog import PEAK, Levels, UndefinedError
 from sirr_bench.metrics.filters import Floats, gaussian_taps, separable_filter
@@ -52,7 +52,7 @@ class Niqe:
             raise UndefinedError("it needs two blocks that are not flat")
         gap = self.mean - np.nanmean(features, axis=0)
         pooled = (self.covariance + np.cov(complete, rowvar=False)) / 2
-        return float(np.sqrt(gap @ np.linalg.pinv(pooled, rtol=None) @ gap))  # Eq. 10
+        return float(np.sqrt(gap @ linalg.pinv(pooled) @ gap))  # Eq. 10
 
 
 def _luma(image: Levels) -> Floats:
