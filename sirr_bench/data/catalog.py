@@ -7,6 +7,7 @@ from pathlib import Path
 from sirr_bench.data.copies import Copy, copies_under, variant
 from sirr_bench.data.folders import plain
 from sirr_bench.data.layouts import read_folder
+from sirr_bench.data.manifests import with_known_scenes
 from sirr_bench.data.samples import ImageSet
 from sirr_bench.environment import data_root
 from sirr_bench.errors import UserError, require
@@ -58,7 +59,7 @@ def find_sets(name_or_folder: str, root: Path | None) -> list[ImageSet]:
 
 def read_copy(copy: Copy, name: str) -> ImageSet:
     samples = copy.read()
-    return ImageSet(name, variant(copy.name, samples), copy.folder, tuple(samples))
+    return ImageSet(name, variant(copy.name, samples), copy.folder, with_known_scenes(samples))
 
 
 def existing_root(root: Path | None) -> Path:

@@ -7,6 +7,7 @@ from pathlib import Path
 from sirr_bench.data import sir2
 from sirr_bench.data.captions import annotated
 from sirr_bench.data.folders import images_by_id, subfolders, wrappers
+from sirr_bench.data.manifests import with_known_scenes
 from sirr_bench.data.paired import paired_folders
 from sirr_bench.data.samples import ImageSet, Sample, as_id, listing
 from sirr_bench.errors import UserError, require
@@ -26,7 +27,7 @@ def read_folder(folder: Path) -> ImageSet:
             "transmission_layer/, or SIR²'s tree, or loose images. If it is further down, give that folder.",
         )
         samples = _loose(folder)
-    return ImageSet(folder.name, "", folder, tuple(samples))
+    return ImageSet(folder.name, "", folder, with_known_scenes(samples))
 
 
 def unlabelled(file_or_folder: Path) -> ImageSet:

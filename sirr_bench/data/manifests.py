@@ -1,5 +1,9 @@
-"""The ids of the public test sets."""
+"""The ids of the public test sets, and which of their images show one scene."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sirr_bench.data.samples import Sample
 from sirr_bench.data.sir2 import OBJECTS, POSTCARD, WILD
 
 
@@ -30,3 +34,14 @@ SIR2_WILD_55 = _ids(
     "87 88 89 90 91 93 94 95 96 100 101 105 106 107 108 109",
     f"{WILD}/",
 )
+
+# Second shots, and the first shot of the same scene. Model-labelled, from the ground truth images.
+_SECOND_SHOTS = {REAL20: {"4": "3", "23": "22", "46": "39"}, NATURE: {"1-3_17": "1-3_1"}}
+
+
+def with_known_scenes(samples: Sequence[Sample]) -> tuple[Sample, ...]:
+    """If `samples` have exactly the ids of Real20 or of Nature, the shots of one scene come to share it."""
+    first_shot = _SECOND_SHOTS.get(frozenset(sample.id for sample in samples), {})
+    if any(sample.scene != sample.id for sample in samples):  # a file beside the set has said otherwise
+        return tuple(samples)
+    return tuple(replace(sample, scene=first_shot.get(sample.id, sample.id)) for sample in samples)

@@ -8,6 +8,8 @@ from sirr_bench.data.folders import images_by_id, plain, subfolders
 from sirr_bench.data.samples import Sample, listing
 from sirr_bench.errors import require
 
+UNFINISHED = "UNFINISHED"  # a file that lies in a set while it is being written
+
 # The names that the folders of mixture, transmission and reflection go by, as `plain` spells them.
 _NAMINGS = (
     (
@@ -32,6 +34,10 @@ class PairedFolder:
 
     def samples(self) -> list[Sample]:
         """Every image, paired by id."""
+        require(
+            not (self.folder / UNFINISHED).exists(),
+            f"{self.folder} is a set that `data synth` has not finished. Run the same command again.",
+        )
         mixtures = images_by_id(self.mixture)
         require(mixtures, f"{self.mixture} holds no images. Put the mixtures there.")
         transmissions = self._partners(mixtures, self.transmission)

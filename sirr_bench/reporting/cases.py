@@ -1,0 +1,94 @@
+"""Each method's best and worst images, with pictures small enough to embed."""
+
+import base64
+import io
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+from matplotlib import colormaps
+from PIL import Image
+
+from sirr_bench.errors import UserError
+from sirr_bench.evaluation.protocols import protocol_named
+from sirr_bench.evaluation.results import ImageResult
+from sirr_bench.images import Pixels, read_aligned, read_pixels
+from sirr_bench.metrics.catalog import METRICS
+from sirr_bench.reporting.comparison import Comparison
+from sirr_bench.reporting.entries import Entry
+
+CASES = 3  # at each end
+LONG_SIDE = 640
+PICTURE_BYTES = 10_000_000  # for all pictures together, before base64 adds a third
+FULL_ERROR = 64  # the grey levels at which the error map's colours end
+ERROR_COLOURS = colormaps["magma"](np.linspace(0, 1, FULL_ERROR + 1), bytes=True)[:, :3]
+
+
+@dataclass
+class Case:
+    dataset: str
+    image: ImageResult
+    gain: float  # over the unprocessed input, signed so that more is better
+    prompts: Sequence[str]
+    pictures: dict[str, str] = field(default_factory=dict)  # data addresses of input, output, truth and error
+    problem: str = ""  # why there are none
+
+
+@dataclass(frozen=True)
+class Gallery:
+    entry: Entry
+    best: list[Case]
+    worst: list[Case]
+
+
+def galleries(comparison: Comparison, metric: str) -> list[Gallery]:
+    """For each method, its first seed's extremes in `metric`, over all the sets."""
+    assert comparison.scoring
+    protocol = comparison.scoring.protocol
+    found = [_gallery(entry, metric) for entry in comparison.entries if entry.runs and not entry.is_input]
+    cases = [case for gallery in found for case in (*gallery.best, *gallery.worst)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda case: _illustrate(case, protocol, PICTURE_BYTES // (4 * len(cases))), cases))
+    return [gallery for gallery in found if gallery.best]
+
+
+def _gallery(entry: Entry, metric: str) -> Gallery:
+    run, sign = entry.runs[0], 1 if METRICS[metric].higher_is_better else -1
+    cases = []
+    for name, dataset in run.sets.items():
+        for image in dataset.images:
+            gain = sign * (image.scores.get(metric, math.nan) - image.input_scores.get(metric, 0))
+            if not math.isnan(gain):
+                cases.append(Case(name, image, gain, run.provenance.prompts.get(name, {}).get(image.id, ())))
+    cases.sort(key=lambda case: -case.gain)
+    best = cases[: min(CASES, math.ceil(len(cases) / 2))]
+    return Gallery(entry, best, cases[len(best) :][::-1][:CASES])
+
+
+def _illustrate(case: Case, protocol_name: str, most_bytes: int) -> None:
+    image, protocol = case.image, protocol_named(protocol_name)
+    if not (image.mixture and image.transmission and image.output):
+        case.problem = "The output was not saved."
+        return
+    try:
+        mixture, truth = map(protocol.resample, read_aligned(image.mixture, image.transmission))
+        output = protocol.align(read_pixels(image.output), truth)
+    except UserError:
+        case.problem = "Its files have moved or changed since it was scored."
+        return
+    error = np.abs(output.astype(np.int16) - truth).mean(axis=2).round().clip(max=FULL_ERROR).astype(np.uint8)
+    layers = {"input": mixture, "output": output, "truth": truth, "error": ERROR_COLOURS[error]}
+    case.pictures = {name: _data_address(pixels, most_bytes) for name, pixels in layers.items()}
+
+
+def _data_address(pixels: Pixels, most_bytes: int) -> str:
+    picture, side = Image.fromarray(pixels), LONG_SIDE
+    while True:
+        picture.thumbnail((side, side))
+        encoded = io.BytesIO()
+        picture.save(encoded, format="WEBP", quality=85, method=2)
+        if encoded.tell() <= most_bytes or side < 64:
+            return f"data:image/webp;base64,{base64.b64encode(encoded.getvalue()).decode()}"
+        side = int(max(picture.size) * 0.9 * math.sqrt(most_bytes / encoded.tell()))

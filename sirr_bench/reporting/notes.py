@@ -1,0 +1,68 @@
+"""The sentences under the tables, which say how their numbers were made."""
+
+from sirr_bench.metrics.catalog import METRICS
+from sirr_bench.reporting.comparison import Comparison
+from sirr_bench.reporting.entries import Entry
+from sirr_bench.reporting.statistics import CONFIDENCE
+
+INCLUDES_ZERO, ONE_SEED = "†", "‡"
+
+
+def training_data(entry: Entry) -> str:
+    recorded = entry.runs[0].provenance.training_data if entry.runs else None
+    return "; ".join(map(str, recorded)) if isinstance(recorded, list) else str(recorded or "")
+
+
+def training_labels(comparison: Comparison) -> dict[str, str]:
+    """A short label for each mixture of training data."""
+    mixtures = dict.fromkeys(filter(None, map(training_data, comparison.entries)))
+    return {mixture: f"D{number}" for number, mixture in enumerate(mixtures, start=1)}
+
+
+def score_notes(comparison: Comparison) -> list[str]:
+    notes, scoring = list(comparison.notes), comparison.scoring
+    if scoring is None:
+        return notes
+    sets = [f"{name}: {dataset.variant}" for name, dataset in comparison.sets.items() if dataset.variant]
+    notes.append(f"Protocol {scoring.protocol} v{scoring.protocol_version}. Best in bold; image counts in brackets.")
+    if sets:
+        notes.append(f"Copies: {'; '.join(sets)}.")
+    if scoring.reflection_truth:
+        notes.append(f"R- columns score the reflection layer, against the {scoring.reflection_truth} reflection.")
+    if len(comparison.sets) > 1:
+        notes.append("The average weights each set by its image count.")
+    if any(len(entry.runs) > 1 for entry in comparison.entries):
+        notes.append("Rows with several training seeds give their mean ± standard deviation.")
+    if any(entry.is_ceiling for entry in comparison.entries):
+        notes.append("A ceiling is given the ground truth, and is not ranked.")
+    notes += [f"Training data {label}: {mixture}." for mixture, label in training_labels(comparison).items()]
+    return notes + _metric_notes(comparison)
+
+
+def _metric_notes(comparison: Comparison) -> list[str]:
+    assert comparison.scoring
+    notes = []
+    for metric in comparison.metrics:
+        label, weights = METRICS[metric].label, comparison.scoring.weights.get(metric)
+        if weights and not weights.published:
+            notes.append(f"{label} was NOT computed with the published weights: it compares with no other figure.")
+        places: dict[str, dict[str, None]] = {}
+        for scope in comparison.scopes:
+            for summary in (summary for entry in comparison.entries for summary in entry.summaries(scope.sets)):
+                if metric in summary.notes:
+                    places.setdefault(summary.notes[metric], {})[scope.name] = None
+        notes += [f"{label} ({', '.join(names)}): {remark}." for remark, names in places.items()]
+    return notes
+
+
+def difference_notes(comparison: Comparison) -> list[str]:
+    notes = [f"In brackets, the {CONFIDENCE:.0%} paired bootstrap interval over scenes and training seeds."]
+    differences = comparison.differences.values()
+    with_interval = [difference for difference in differences if difference.interval]
+    if any(each.interval and each.interval.includes_zero for each in with_interval):
+        notes.append(f"{INCLUDES_ZERO} The interval includes zero: the data do not show a difference.")
+    if any(each.one_seed for each in with_interval):
+        notes.append(f"{ONE_SEED} Rests on one seed: the interval leaves out how a second training would differ.")
+    if len(with_interval) < len(differences):
+        notes.append("There is no interval for FID, or over a set with one scene.")
+    return notes

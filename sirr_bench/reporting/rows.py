@@ -1,0 +1,74 @@
+"""The rows of a comparison as they are asked for, and the file in which a study keeps them."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sirr_bench.errors import UserError, require
+from sirr_bench.files import write_text
+
+ROWS_FILE = "rows.json"
+FORMAT_VERSION = 1
+AVERAGE = "average"  # stands where a set's name would
+
+
+@dataclass(frozen=True)
+class Published:
+    """Figures from elsewhere. They are shown, and never ranked."""
+
+    source: str
+    figures: dict[str, dict[str, float]]  # set name or AVERAGE → metric → value
+
+
+@dataclass(frozen=True)
+class Cost:
+    parameters: int | None = None
+    seconds: float | None = None  # for one image
+    peak_memory: int | None = None  # bytes
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    folders: Sequence[Path] = ()  # of results, one a training seed
+    note: str = ""  # such as "fine-tuned" or "as released"
+    reason: str = ""  # why there are no results, such as "failed" or "not run"
+    published: Sequence[Published] = ()
+    cost: Cost = field(default_factory=Cost)
+
+
+@dataclass(frozen=True)
+class SavedRows:
+    """The arguments of `compare`."""
+
+    rows: Sequence[Row]
+    reference: str | None = None
+    title: str = ""
+    notes: Sequence[str] = ()
+    metrics: Sequence[str] | None = None
+
+
+def save_rows(folder: Path, rows: Sequence[Row], **options: Any) -> None:
+    """Let `table` and `report` repeat `compare(rows, **options)` from `folder`, even once it has moved."""
+    document = {"format_version": FORMAT_VERSION, **asdict(SavedRows(rows, **options))}
+    text = json.dumps(document, indent=1, default=lambda path: os.path.relpath(path.resolve(), folder.resolve()))
+    write_text(folder / ROWS_FILE, text + "\n")
+
+
+def load_rows(folder: Path) -> SavedRows:
+    path = folder / ROWS_FILE
+    try:
+        document = json.loads(path.read_bytes())
+        require(document.pop("format_version") <= FORMAT_VERSION, f"{path} has a newer format. Upgrade sirr-bench.")
+        return SavedRows(**document | {"rows": [_read_row(entry, folder) for entry in document["rows"]]})
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UserError(f"{path} is damaged ({error!r}). Run the study again to rewrite it.") from error
+
+
+def _read_row(entry: dict[str, Any], folder: Path) -> Row:
+    entry["folders"] = [folder / path for path in entry["folders"]]
+    entry["published"] = [Published(**each) for each in entry["published"]]
+    return Row(**entry | {"cost": Cost(**entry["cost"])})

@@ -1,0 +1,175 @@
+"""A comparison as tables of plain text cells, which Markdown, LaTeX and HTML each draw in their own way."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+
+from sirr_bench.metrics.catalog import METRICS
+from sirr_bench.reporting import notes
+from sirr_bench.reporting.comparison import Comparison, Difference, Scope
+from sirr_bench.reporting.entries import Entry
+from sirr_bench.reporting.rows import Published
+
+ABSENT = "–"
+# Past so many columns of numbers, further sets go to another table.
+MOST_SCORE_COLUMNS, MOST_DIFFERENCE_COLUMNS = 12, 6
+# Each field of `Cost`: its heading, the unit it is shown in, and the decimals.
+COSTS = {
+    "parameters": ("Parameters (M)", 1e6, 2),
+    "seconds": ("Seconds an image", 1, 3),
+    "peak_memory": ("Peak memory (GiB)", 2**30, 2),
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    detail: str = ""  # a spread, an interval or a row's note
+    bold: bool = False
+    marks: str = ""
+
+
+@dataclass(frozen=True)
+class Column:
+    group: str  # the set, which neighbours share; "" for the columns that describe a row
+    heading: str
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class Table:
+    """One caption and one list of notes, over as many grids as the columns need."""
+
+    caption: str
+    grids: list[list[Column]]
+    notes: list[str]
+
+
+def tables(comparison: Comparison) -> list[Table]:
+    """Scores, differences, costs and published figures: those that have anything to show."""
+    built = (build(comparison) for build in (_scores, _differences, _costs, _published))
+    return [table for table in built if table]
+
+
+def spans(columns: Sequence[Column]) -> list[tuple[str, int]]:
+    """Each group in turn, and how many columns it covers."""
+    return [(group, len(list(members))) for group, members in groupby(column.group for column in columns)]
+
+
+def signed(value: float, metric: str) -> str:
+    return f"{value:+.{METRICS[metric].decimals}f}".replace("-", "−")
+
+
+def difference_cell(difference: Difference | None, metric: str) -> Cell:
+    if difference is None:
+        return Cell(ABSENT)
+    text, interval = signed(difference.value, metric), difference.interval
+    if interval is None:
+        return Cell(text)
+    marks = notes.INCLUDES_ZERO * interval.includes_zero + notes.ONE_SEED * difference.one_seed
+    return Cell(text, f"[{signed(interval.low, metric)}, {signed(interval.high, metric)}]", marks=marks)
+
+
+def _scores(comparison: Comparison) -> Table:
+    entries = [entry for entry in comparison.entries if entry.runs or entry.row.reason or not entry.row.published]
+    leading = [_names(entries)]
+    if any(len(entry.runs) > 1 for entry in entries):
+        counts = [len(entry.runs) if entry.runs and not entry.is_input else ABSENT for entry in entries]
+        leading.append(Column("", "Seeds", [Cell(str(count)) for count in counts]))
+    if labels := notes.training_labels(comparison):
+        leading.append(Column("", "Data", [Cell(labels.get(notes.training_data(x), ABSENT)) for x in entries]))
+    groups = _groups(comparison, entries, partial(_score_cell, comparison))
+    grids = _grids(leading, groups, MOST_SCORE_COLUMNS)
+    return Table(comparison.title or "Measured scores", grids, notes.score_notes(comparison))
+
+
+def _score_cell(comparison: Comparison, entry: Entry, scope: Scope, metric: str) -> Cell:
+    score, decimals = entry.score(scope.sets, metric), METRICS[metric].decimals
+    if score is None:
+        return Cell("undefined" if any(metric in each.notes for each in entry.summaries(scope.sets)) else ABSENT)
+    spread = "" if score.spread is None else f"± {score.spread:.{decimals}f}"
+    return Cell(f"{score.mean:.{decimals}f}", spread, comparison.is_best(entry, scope, metric))
+
+
+def _differences(comparison: Comparison) -> Table | None:
+    if not (comparison.reference and comparison.differences):
+        return None
+
+    def cell(entry: Entry, scope: Scope, metric: str) -> Cell:
+        return difference_cell(comparison.differences.get((entry, scope, metric)), metric)
+
+    groups = _groups(comparison, comparison.contenders, cell)
+    grids = _grids([_names(comparison.contenders)], groups, MOST_DIFFERENCE_COLUMNS)
+    caption = _titled(comparison, f"Difference from {comparison.reference.name}")
+    return Table(caption, grids, [*comparison.notes, *notes.difference_notes(comparison)])
+
+
+def _costs(comparison: Comparison) -> Table | None:
+    entries = [entry for entry in comparison.entries if any(vars(entry.row.cost).values())]
+    columns = []
+    for name, (heading, unit, decimals) in COSTS.items():
+        values = [getattr(entry.row.cost, name) for entry in entries]
+        if any(values):
+            cells = [Cell(ABSENT if value is None else f"{value / unit:.{decimals}f}") for value in values]
+            columns.append(Column("", heading, cells))
+    return Table(_titled(comparison, "Cost"), [[_names(entries), *columns]], []) if entries else None
+
+
+def _published(comparison: Comparison) -> Table | None:
+    lines = [(entry.name, published) for entry in comparison.entries for published in entry.row.published]
+    if not lines:
+        return None
+    names, sources = zip(*lines, strict=True)
+    leading = [
+        Column("", "Method", [Cell(name) for name in names]),
+        Column("", "Published in", [Cell(each.source) for each in sources]),
+    ]
+    datasets = dict.fromkeys(name for each in sources for name in each.figures)
+    grids = _grids(leading, [_published_columns(name, sources) for name in datasets], MOST_SCORE_COLUMNS)
+    caution = "Each source has its own protocol and copies of the sets, so these are ranked with nothing."
+    return Table(_titled(comparison, "Published figures, not measured here"), grids, [caution])
+
+
+def _published_columns(dataset: str, sources: Sequence[Published]) -> list[Column]:
+    figures = [each.figures.get(dataset, {}) for each in sources]
+    columns = []
+    for metric in dict.fromkeys(metric for each in figures for metric in each):
+        decimals = max(len(f"{each[metric]:g}".partition(".")[2]) for each in figures if metric in each)
+        cells = [Cell(f"{each[metric]:.{decimals}f}" if metric in each else ABSENT) for each in figures]
+        columns.append(Column(dataset, METRICS[metric].heading if metric in METRICS else metric, cells))
+    return columns
+
+
+def _titled(comparison: Comparison, caption: str) -> str:
+    return f"{comparison.title}: {caption[0].lower()}{caption[1:]}" if comparison.title else caption
+
+
+def _names(entries: Sequence[Entry]) -> Column:
+    cells = []
+    for entry in entries:
+        reason = entry.row.reason or ("" if entry.runs else "no results")
+        remarks = ", ".join(filter(None, ["ceiling" * entry.is_ceiling, entry.row.note, reason]))
+        cells.append(Cell(entry.name, f"({remarks})" if remarks else ""))
+    return Column("", "Method", cells)
+
+
+def _groups(
+    comparison: Comparison, entries: Sequence[Entry], cell: Callable[[Entry, Scope, str], Cell]
+) -> list[list[Column]]:
+    return [
+        [
+            Column(f"{scope.name} ({scope.count})", METRICS[metric].heading, [cell(x, scope, metric) for x in entries])
+            for metric in comparison.metrics
+        ]
+        for scope in comparison.scopes
+    ]
+
+
+def _grids(leading: list[Column], groups: Sequence[list[Column]], most_columns: int) -> list[list[Column]]:
+    grids: list[list[Column]] = [[]]
+    for group in groups:
+        if grids[-1] and len(grids[-1]) + len(group) > most_columns:
+            grids.append([])
+        grids[-1] += group
+    return [leading + columns for columns in grids]

@@ -1,0 +1,68 @@
+"""A comparison as CSV: one line a number, at full precision, for plotting and spreadsheets."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from sirr_bench.reporting.comparison import Comparison
+from sirr_bench.reporting.entries import Entry
+from sirr_bench.spreadsheets import to_csv
+
+_COLUMNS = (
+    *("method", "kind", "dataset", "images", "metric", "value", "spread", "seeds", "best"),
+    *("reference", "difference", "low", "high", "includes_zero", "one_seed"),
+    *("protocol", "source", "note", "caution", "table"),
+)
+
+Line = dict[str, object]
+
+
+def to_tidy_csv(comparison: Comparison) -> str:
+    table = " ".join([comparison.title, *comparison.notes]).strip()
+    lines = [
+        {"method": entry.name, "note": entry.row.note, "table": table, **line}
+        for entry in comparison.entries
+        for line in (*_measured(comparison, entry), *_given(entry))
+    ]
+    return to_csv([_COLUMNS, *([line.get(column) for column in _COLUMNS] for line in lines)])
+
+
+def _measured(comparison: Comparison, entry: Entry) -> Iterator[Line]:
+    scoring = comparison.scoring
+    if not (entry.runs and scoring):
+        if entry.row.reason or not entry.row.published:
+            yield {"kind": "no results", "caution": entry.row.reason}
+        return
+    for scope, metric in product(comparison.scopes, comparison.metrics):
+        score, weights = entry.score(scope.sets, metric), scoring.weights.get(metric)
+        cautions = {summary.notes[metric] for summary in entry.summaries(scope.sets) if metric in summary.notes}
+        if not (score or cautions):
+            continue
+        if weights and not weights.published:
+            cautions.add("not the published weights")
+        line: Line = {
+            "kind": "ceiling" if entry.is_ceiling else "measured",
+            "dataset": scope.name,
+            "images": scope.count,
+            "metric": metric,
+            "seeds": len(entry.runs),
+            "best": comparison.is_best(entry, scope, metric),
+            "protocol": f"{scoring.protocol} v{scoring.protocol_version}",
+            "caution": "; ".join(filter(None, [entry.row.reason, *sorted(cautions)])),
+        }
+        if score:
+            line |= {"value": score.mean, "spread": score.spread}
+        if comparison.reference and (difference := comparison.differences.get((entry, scope, metric))):
+            line |= {"reference": comparison.reference.name, "difference": difference.value}
+            if interval := difference.interval:
+                line |= {**vars(interval), "includes_zero": interval.includes_zero, "one_seed": difference.one_seed}
+        yield line
+
+
+def _given(entry: Entry) -> Iterator[Line]:
+    for name, value in vars(entry.row.cost).items():
+        if value is not None:
+            yield {"kind": "cost", "metric": name, "value": value}
+    for each in entry.row.published:
+        for dataset, figures in each.figures.items():
+            for metric, value in figures.items():
+                yield {"kind": "published", "source": each.source, "dataset": dataset, "metric": metric, "value": value}
