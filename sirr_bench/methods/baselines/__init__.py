@@ -1,0 +1,1 @@
+"""The networks that papers compare against, as plain modules for `methods.supervised.Supervised`."""

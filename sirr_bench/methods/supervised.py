@@ -1,0 +1,114 @@
+"""Any network, trained on a weighted sum of loss terms. Each baseline, or a user's network, is a setting of it."""
+
+from typing import Any
+
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.optim import Optimizer
+
+from sirr_bench.batch import Batch, Observation, Prediction
+from sirr_bench.errors import require
+from sirr_bench.losses.adversarial import Adversarial
+from sirr_bench.losses.pixel import Pixel
+from sirr_bench.losses.term import Estimate, Term
+from sirr_bench.losses.vgg import Vgg
+from sirr_bench.methods.base import Method
+
+
+class Supervised(Method):
+    """A network that separates a mixture in one call.
+
+    Args:
+        network: Maps N×3×H×W mixtures in [0, 1] to the transmission, to (transmission, reflection), or to an Estimate.
+        terms: The loss terms by name; null drops an inherited one. By default, L1 on each layer that the network gives.
+        adversarial: An adversarial term on the transmission.
+        vgg_weights: For every VGG in the network and the terms: `torchvision`, a file in its format, or `random`.
+        size_multiple: What the sides of the network's input must be multiples of. By default its attribute of that
+            name, else 1.
+    """
+
+    training_modules = ("terms", "adversarial")
+    # The terms' VGGs are loaded afresh. One inside the network is saved, so that a checkpoint is enough to predict.
+    unsaved_modules = ("terms",)
+
+    def __init__(
+        self,
+        network: nn.Module,
+        terms: dict[str, Term | None] | None = None,
+        adversarial: Adversarial | None = None,
+        vgg_weights: str = "torchvision",
+        size_multiple: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.network, self.vgg_weights = network, vgg_weights
+        self.size_multiple = size_multiple or getattr(network, "size_multiple", 1)
+        # They only become submodules for training, so that inference never moves them to its device.
+        self._objective = ({name: term for name, term in (terms or {}).items() if term}, adversarial)
+
+    def prepare_training(self) -> None:
+        terms, self.adversarial = self._objective
+        self.terms = nn.ModuleDict(terms)
+        for vgg in self._backbones():
+            vgg.load(self.vgg_weights)
+        for term in terms.values():
+            term.prepare(self.vgg_weights)
+        require(
+            not any(parameter.requires_grad for parameter in self.terms.parameters()),
+            "A loss term cannot have trained parameters, which checkpoints would lose. Move them to the network.",
+        )
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        estimate = self._estimate(batch.mixture)
+        layers = [layer for layer in ("transmission", "reflection") if layer in estimate.outputs()]
+        terms = self.terms or {layer: Pixel(l1=1, layer=layer) for layer in layers}
+        values = {name: term(estimate, batch) for name, term in terms.items()}
+        # DDP waits for a gradient of every parameter, even of a head that no term reads.
+        first = next(iter(values))
+        values[first] = values[first] + 0 * sum(output.mean() for output in estimate.outputs().values())
+        if self.adversarial:
+            values |= self.adversarial(estimate["transmission"], batch, self.progress)
+        return values
+
+    def separate(self, observation: Observation) -> Prediction:
+        height, width = observation.mixture.shape[-2:]
+        below, right = (max(0, getattr(self.network, "smallest_side", 1) - side) for side in (height, width))
+        estimate = self._estimate(F.pad(observation.mixture, (0, right, 0, below), "replicate"))
+        outputs = {name: output[..., :height, :width] for name, output in estimate.outputs().items()}
+        return Prediction(outputs["transmission"], outputs.get("reflection"))
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        groups: list[dict[str, Any]] = [{"params": [each for each in self.network.parameters() if each.requires_grad]}]
+        if self.adversarial:
+            groups.append({"params": list(self.adversarial.parameters()), "lr_scale": self.adversarial.lr_scale})
+        return groups
+
+    def on_before_optimizer_step(self, optimizer: Optimizer) -> None:
+        """Without gradients, the optimiser leaves a resting discriminator and its moments alone."""
+        if self.adversarial and not self.adversarial.learns_at(self.global_step, self.progress):
+            self.adversarial.zero_grad()
+
+    def parameter_counts(self) -> tuple[int, int]:
+        """As papers count: all but a frozen VGG is trained, if only in an earlier stage."""
+        total = sum(parameter.numel() for parameter in self.network.parameters())
+        return total - sum(each.numel() for vgg in self.frozen_backbones() for each in vgg.parameters()), total
+
+    def frozen_backbones(self) -> list[Vgg]:
+        return [vgg for vgg in self._backbones() if not any(each.requires_grad for each in vgg.parameters())]
+
+    def _backbones(self) -> list[Vgg]:
+        return [module for module in self.network.modules() if isinstance(module, Vgg)]
+
+    def _estimate(self, mixture: Tensor) -> Estimate:
+        name, smallest = type(self.network).__name__, getattr(self.network, "smallest_side", 1)
+        require(min(mixture.shape[-2:]) >= smallest, f"{name} needs a data.crop_size of at least {smallest}.")
+        given = self.network(mixture)
+        if isinstance(given, Estimate):
+            return given
+        layers = given if isinstance(given, tuple | list) else [given]
+        shapes = [tuple(layer.shape) if isinstance(layer, Tensor) else type(layer).__name__ for layer in layers]
+        require(
+            len(shapes) in (1, 2) and all(shape == mixture.shape for shape in shapes),
+            f"{name} must return the transmission, or (transmission, reflection), in its input's shape "
+            f"{tuple(mixture.shape)}, but gave {shapes}. If it halves sizes, set --model.size_multiple.",
+        )
+        return Estimate(*layers)

@@ -1,0 +1,41 @@
+"""Turning a baseline's original checkpoint into one of ours."""
+
+from pathlib import Path
+
+from sirr_bench.configs import load_config, merge
+from sirr_bench.downloads import file_sha256
+from sirr_bench.errors import require
+from sirr_bench.methods.baselines.original_weights import ORIGINALS
+from sirr_bench.methods.supervised import Supervised
+from sirr_bench.training.checkpoints import Origin, write_weights
+from sirr_bench.training.settings import build, resolve
+
+
+def import_checkpoint(
+    method: str,
+    source: Path,
+    out: Path,
+    config_name: str | None = None,
+    vgg_weights: str | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Write a checkpoint for `test`, `predict` and `--init_weights`. The network's frozen VGG goes into it."""
+    require(
+        method != "zhang", "Zhang et al.'s weights are a TensorFlow 1 file, which is not imported. Train it by `fit`."
+    )
+    require(
+        method in ORIGINALS, f"There is no baseline named {method!r} to import. Choose from: {', '.join(ORIGINALS)}."
+    )
+    require(not out.is_dir(), f"--out names the file to write, and {out} is a folder.")
+    require(out.resolve() != source.resolve(), f"--out is the input itself, {source}. Choose another.")
+    require(overwrite or not out.exists(), f"{out} exists. Choose another --out, or add --overwrite.")
+    override = {"model.init_args.vgg_weights": vgg_weights} if vgg_weights else {}
+    config = resolve(merge(load_config(config_name or f"baselines/{method}/paper.yaml"), override))
+    model = build(config).model
+    require(isinstance(model, Supervised), f"{config_name} is not the config of a baseline.")
+    require(model.vgg_weights != "random", "The authors' weights were trained on the real VGG, not on a random one.")
+    ORIGINALS[method].load(model.network, source)
+    for vgg in model.frozen_backbones():
+        vgg.load(model.vgg_weights)
+    provenance = f"the authors' training, imported from {source.name} (SHA-256 {file_sha256(source)[:12]})"
+    write_weights(out, model.state_dict(), Origin(config, [provenance]))
