@@ -1,6 +1,7 @@
 """Random square crops of images on disk: the one augmentation, for photographs and for aligned layers alike."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from sirr_bench.errors import UserError
-from sirr_bench.images import read_pixels
+from sirr_bench.images import Pixels, read_aligned
 
 #: A crop spans at least one part in this many of its image's short side.
 CLOSEST_ZOOM = 4
@@ -18,8 +18,11 @@ CLOSEST_ZOOM = 4
 class Cropper:
     """Each process keeps up to `cache_bytes` of decoded images. Draws are uniform, so evicting would gain nothing."""
 
-    def __init__(self, size: int, cache_bytes: int = 256 * 2**20) -> None:
+    def __init__(
+        self, size: int, read: Callable[..., list[Pixels]] = read_aligned, cache_bytes: int = 256 * 2**20
+    ) -> None:
         self.size = size
+        self._read = read
         self._cache: dict[tuple[Path, ...], Tensor] = {}
         self._room = cache_bytes
 
@@ -38,11 +41,7 @@ class Cropper:
     def _decoded(self, paths: tuple[Path, ...]) -> Tensor:
         if paths in self._cache:
             return self._cache[paths]
-        images = [read_pixels(path) for path in paths]
-        if len({image.shape for image in images}) > 1:
-            sizes = (f"{path} is {image.shape[1]}×{image.shape[0]}" for path, image in zip(paths, images, strict=True))
-            raise UserError(f"The layers of a pair must have one size, but {' and '.join(sizes)}.")
-        layers = torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2)
+        layers = torch.from_numpy(np.stack(self._read(*paths))).permute(0, 3, 1, 2)
         scale = CLOSEST_ZOOM * self.size / min(layers.shape[-2:])
         if scale < 1:
             layers = _resized(layers, *(round(length * scale) for length in layers.shape[-2:]))

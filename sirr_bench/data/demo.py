@@ -6,6 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from sirr_bench.data import crops
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis import formulas, pairs, writer
 from sirr_bench.data.synthesis.registry import recipe_named
@@ -21,8 +22,9 @@ def demo_set_folder() -> Path:
     photos, recipe = find_photos("demo-test"), recipe_named("demo")
     definition = (
         writer.describe(photos, recipe, SIZE, SEED),
+        [photo.path.stat().st_size for photo in photos],
         COUNT,
-        *map(inspect.getsource, (formulas, pairs, writer)),
+        *map(inspect.getsource, (crops, formulas, pairs, writer)),
     )
     home = cache_folder() / "demo-sets" / hashlib.sha256(repr(definition).encode()).hexdigest()[:16]
     home.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sirr_bench.data.bundled_photos import BUNDLED, bundled_path
+from sirr_bench.data.samples import listing
 from sirr_bench.environment import data_root
 from sirr_bench.errors import UserError, require
 from sirr_bench.images import list_images
@@ -68,8 +69,8 @@ def _captioned_photos(file: Path) -> list[Photo]:
     missing = [name for name in captions if not (folder / name).is_file()]
     require(
         not missing,
-        f"{file} has captions for {len(missing)} photographs that are not in {folder}, such as "
-        f"{', '.join(missing[:3])}. Put them there, or remove their captions.",
+        f"{file} has captions for photographs that are not in {folder}: "
+        f"{listing(missing, 3)}. Put them there, or remove their captions.",
     )
     return [Photo(name, name, folder / name, tuple(filter(None, captions[name]))) for name in sorted(captions)]
 

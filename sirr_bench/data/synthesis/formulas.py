@@ -12,6 +12,7 @@ from torch import Tensor
 
 from sirr_bench.data.synthesis.draws import Drawn, Range, check_settings, column
 from sirr_bench.data.synthesis.recipe import Layers, Recipe
+from sirr_bench.errors import require
 from sirr_bench.randomness import generator
 
 GAMMA = 2.2
@@ -37,6 +38,8 @@ class Formula(Recipe):
 
     def __post_init__(self) -> None:
         check_settings(self, "blur", "transmission_gain", "reflection_gain")
+        odd = self.kernel_size is None or (self.kernel_size > 0 and self.kernel_size % 2)
+        require(odd, f"{type(self).__name__}'s kernel_size must be a positive odd number, not {self.kernel_size}.")
 
     def __call__(self, front: Tensor, back: Tensor, seeds: Sequence[int]) -> Layers:
         parameters = [self.draw(generator(seed, "formula")) for seed in seeds]

@@ -12,7 +12,7 @@ from torch import Tensor
 from sirr_bench.data.synthesis.draws import Drawn, Range, check_settings, column, log_uniform
 from sirr_bench.data.synthesis.light import lit, to_linear, to_srgb
 from sirr_bench.data.synthesis.recipe import Layers, Recipe
-from sirr_bench.data.synthesis.scene import Scene
+from sirr_bench.data.synthesis.scene import LENGTHS, Scene
 from sirr_bench.data.synthesis.views import Views
 from sirr_bench.errors import require
 from sirr_bench.randomness import generator
@@ -24,7 +24,7 @@ class Optical(Recipe):
 
     Args:
         frame: Side in pixels of the photograph that a sample is a crop of. Blur and ghosts have the size they would
-            have there. A sample that is larger, as any is than 0, is the whole frame.
+            have there. With 0, or a sample that is larger, the sample is the whole frame.
         field_of_view: Degrees, along the frame's longer side.
         aperture: Radius of the lens, in metres.
         largest_blur: The lens is stopped down to keep the blur's radius within this share of the frame.
@@ -68,9 +68,8 @@ class Optical(Recipe):
     without_glass_share: float = 0.5
 
     def __post_init__(self) -> None:
-        lengths = "aperture", "front_distance", "back_distance", "glass_distance", "thickness"
         ratios = "exposure", "brightness", "highlights", "warmth", "edge_softness", "largest_blur"
-        check_settings(self, *lengths, *ratios, above=0)
+        check_settings(self, *LENGTHS, *ratios, above=0)
         check_settings(self, "frame", "veil")
         check_settings(self, "index", least=1, most=4)
         check_settings(self, "field_of_view", above=0, most=120)
@@ -92,7 +91,7 @@ class Optical(Recipe):
 
     def __call__(self, front: Tensor, back: Tensor, seeds: Sequence[int]) -> Layers:
         height, width = front.shape[-2:]
-        views = Views([self.draw_scene(generator(seed, "scene"), height, width) for seed in seeds], front)
+        views = Views([self.draw_scene(generator(seed, "scene"), height, width) for seed in seeds], front.device)
         lighting = [self.draw_lighting(generator(seed, "lighting")) for seed in seeds]
         front = to_linear(front) * column(lighting, "exposure", front)
         back = lit(to_linear(back), lighting) * column(lighting, "exposure", back)
@@ -115,6 +114,8 @@ class Optical(Recipe):
             frame_height=frame_height,
             left=int(rng.integers(frame_width - width + 1)),
             top=int(rng.integers(frame_height - height + 1)),
+            width=width,
+            height=height,
             field_of_view=rng.uniform(*self.field_of_view),
             aperture=log_uniform(rng, self.aperture),
             front_distance=log_uniform(rng, self.front_distance),

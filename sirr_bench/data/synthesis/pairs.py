@@ -4,22 +4,20 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
+from sirr_bench.data.crops import Cropper
 from sirr_bench.data.photos import Photo
-from sirr_bench.data.synthesis.draws import log_uniform
 from sirr_bench.data.synthesis.recipe import Layers, Recipe
 from sirr_bench.errors import require
 from sirr_bench.hardware import no_autocast
-from sirr_bench.images import read_pixels, round_to_8_bits
+from sirr_bench.images import Pixels, read_photograph, round_to_8_bits
 from sirr_bench.randomness import generator
 
-#: A crop spans at least one part in this many of its photograph's short side.
-CLOSEST_ZOOM = 4
 #: A reflection has no caption when it changes the mixture by less than this: see `visibility`.
 FAINTEST_VISIBLE = 4 / 255
 
@@ -30,26 +28,21 @@ class PhotoPair:
     back: Tensor
     prompt: str
     negative_prompt: str
-    sources: tuple[str, str]  # the ids of the front and back photographs
+    sources: tuple[Photo, Photo]  # front, back
 
 
 class PhotoPairs:
-    """An endless supply of crops from two different scenes, or from two photographs where there is but one scene.
+    """An endless supply of crops from two different scenes, or from two photographs where there is but one scene."""
 
-    Each process keeps up to `cache_bytes` of decoded photographs. Draws are uniform, so evicting would gain nothing.
-    """
-
-    def __init__(self, photos: Sequence[Photo], size: int, cache_bytes: int = 256 * 2**20) -> None:
+    def __init__(self, photos: Sequence[Photo], size: int) -> None:
         require(size >= 8, f"A crop of {size} px is too small to synthesise. Ask for at least 8.")
         found = ", ".join(str(photo.path) for photo in photos[:1]) or "none"
         require(len(photos) >= 2, f"A mixture needs two photographs, and all there is to draw from is: {found}.")
         self.photos = sorted(photos, key=lambda photo: (photo.scene, photo.id))
-        self.size = size
         counts = Counter(photo.scene for photo in self.photos)
         ends = accumulate(counts.values())
         self._scenes = {scene: range(end - counts[scene], end) for scene, end in zip(counts, ends, strict=True)}
-        self._cache: dict[int, Tensor] = {}
-        self._room = cache_bytes
+        self._cropper = Cropper(size, _read_photo)
 
     def draw(self, seed: int) -> PhotoPair:
         rng = generator(seed, "photos")
@@ -58,35 +51,12 @@ class PhotoPairs:
         second = int(rng.integers(len(self.photos) - len(taken)))
         second += len(taken) * (second >= taken.start)
         front, back = self.photos[first], self.photos[second]
-        crops = self._crop(first, rng), self._crop(second, rng)
-        return PhotoPair(*crops, _caption(front, rng), _caption(back, rng), (front.id, back.id))
-
-    def _crop(self, index: int, rng: np.random.Generator) -> Tensor:
-        """A square at a random place and scale, mirrored half the time. Only a small photograph is enlarged."""
-        photo = self._decoded(index)
-        height, width = photo.shape[-2:]
-        side = round(log_uniform(rng, (min(self.size, height, width), min(height, width))))
-        top, left = rng.integers(height - side + 1), rng.integers(width - side + 1)
-        crop = _resized(photo[..., top : top + side, left : left + side], self.size, self.size)[0].contiguous()
-        return crop.flip(-1) if rng.random() < 0.5 else crop
-
-    def _decoded(self, index: int) -> Tensor:
-        if index in self._cache:
-            return self._cache[index]
-        photo = torch.from_numpy(read_pixels(self.photos[index].path))[None].permute(0, 3, 1, 2)
-        scale = CLOSEST_ZOOM * self.size / min(photo.shape[-2:])
-        if scale < 1:
-            photo = _resized(photo, *(round(length * scale) for length in photo.shape[-2:]))
-        if photo.nbytes <= self._room:
-            self._cache[index] = photo
-            self._room -= photo.nbytes
-        return photo
+        crops = self._cropper((front.path,), rng)[0], self._cropper((back.path,), rng)[0]
+        return PhotoPair(*crops, _caption(front, rng), _caption(back, rng), (front, back))
 
 
-def _resized(photo: Tensor, height: int, width: int) -> Tensor:
-    # torch's fast path is for uint8 with the channels last.
-    packed = photo.contiguous(memory_format=torch.channels_last)
-    return F.interpolate(packed, (height, width), mode="bicubic", antialias=True)
+def _read_photo(path: Path) -> list[Pixels]:
+    return [read_photograph(path)[0]]
 
 
 def _caption(photo: Photo, rng: np.random.Generator) -> str:

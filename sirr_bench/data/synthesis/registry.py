@@ -2,12 +2,14 @@
 
 from sirr_bench.data.synthesis.formulas import CEILNet, CoRRN, DSRNet, Glare, Linear, Zhang
 from sirr_bench.data.synthesis.glass import Glass, PaperGlass
+from sirr_bench.data.synthesis.path_traced import Mitsuba
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.errors import require
 
 RECIPES: dict[str, Recipe] = {
     "glass": Glass(),
     "glass-paper": PaperGlass(),
+    "mitsuba": Mitsuba(),
     "linear": Linear(),
     "ceilnet": CEILNet(),
     "errnet": CEILNet(border="constant"),

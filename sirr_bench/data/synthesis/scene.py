@@ -8,6 +8,8 @@ Without refraction, each would fill the rendered crop exactly.
 import math
 from dataclasses import dataclass
 
+LENGTHS = "aperture", "front_distance", "back_distance", "glass_distance", "thickness"
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -16,6 +18,8 @@ class Scene:
     frame_height: int
     left: int
     top: int
+    width: int
+    height: int
     # The lens is focused on the front picture.
     field_of_view: float  # degrees, along the frame's longer side
     aperture: float  # radius
@@ -53,8 +57,20 @@ class Scene:
 
     @property
     def focus_distance(self) -> float:
-        """Refraction brings the front picture nearer."""
-        return self.front_distance - self.thickness * (1 - 1 / self.index)
+        """Where the crop's middle is sharpest. Refraction brings the picture nearer: head-on, by d·(1 − 1/n).
+
+        A slanting ray has two foci. Their mean follows from the divergence of the shift that `glass` gives.
+        """
+        (left, top), (normal_x, normal_y, normal_z) = self.corner, self.normal
+        x, y = (left + self.width / 2) / self.focal_length, (top + self.height / 2) / self.focal_length
+        length = math.hypot(x, y, 1)
+        incident = (x * normal_x + y * normal_y + normal_z) / length
+        refracted = math.sqrt(incident**2 + self.index**2 - 1)
+        slant = (
+            sum((n - incident * r / length) * (normal_z * r - n) for r, n in ((x, normal_x), (y, normal_y))) / length
+        )
+        nearer = (1 - incident / refracted) * normal_z - (self.index**2 - 1) / refracted**3 * slant / 2
+        return self.front_distance - self.thickness * nearer
 
     @property
     def mirror_distance(self) -> float:

@@ -12,10 +12,10 @@ from sirr_bench.data.synthesis.scene import Scene
 class Views:
     """A batch of scenes, and how the ray through each pixel's centre meets the pane. Tensors broadcast over NCHW."""
 
-    def __init__(self, scenes: Sequence[Scene], like: Tensor) -> None:
+    def __init__(self, scenes: Sequence[Scene], device: torch.device) -> None:
         self.scenes = scenes
-        self.height, self.width = like.shape[-2:]
-        self.device = like.device
+        self.height, self.width = scenes[0].height, scenes[0].width
+        self.device = device
 
     def __getitem__(self, name: str) -> Tensor:
         """One attribute of every scene, with its components as channels."""

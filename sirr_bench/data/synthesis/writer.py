@@ -1,8 +1,6 @@
 """Writing a synthetic set to disk, in parallel, so that a run that was killed goes on where it stopped."""
 
-import csv
 import hashlib
-import io
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -15,7 +13,9 @@ import torch
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
+from sirr_bench.data.captions import write_captions, write_scenes
 from sirr_bench.data.photos import Photo
+from sirr_bench.data.samples import listing
 from sirr_bench.data.synthesis.pairs import PhotoPairs, draw_samples
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.errors import UserError, require
@@ -25,7 +25,7 @@ from sirr_bench.randomness import derive_seed
 
 SETTINGS = "synthesis.json"
 RECORDS = "samples.jsonl"
-CAPTIONS = "captions.csv"
+UNFINISHED = "UNFINISHED"
 _LOCK = ".lock"
 _FOLDERS = {"reflection": "reflection_layer", "transmission": "transmission_layer", "mixture": "blended"}
 
@@ -38,12 +38,12 @@ def sample_seed(seed: int, index: int) -> int:
 
 def describe(photos: Sequence[Photo], recipe: Recipe, size: int, seed: int) -> Record:
     """All that decides the samples, as JSON holds it. The count does not: a larger set begins with the smaller."""
-    listing = sorted((photo.id, photo.scene, photo.captions, photo.path.stat().st_size) for photo in photos)
+    names = sorted((photo.id, photo.scene, photo.captions) for photo in photos)
     settings = {
         "recipe": recipe,
         "size": size,
         "seed": seed,
-        "photos": {"count": len(photos), "fingerprint": hashlib.sha256(json.dumps(listing).encode()).hexdigest()[:16]},
+        "photos": {"count": len(photos), "fingerprint": hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]},
     }
     return json.loads(json.dumps(settings, default=_as_config))
 
@@ -76,7 +76,11 @@ def write_set(
             all(int(name) < count for name in records),
             f"{out} already holds samples beyond the first {count}. Raise the count, or choose another folder.",
         )
+        _require_unchanged(out, records, photos)
         missing = [index for index in range(count) if _id(index) not in records]
+        if not missing and not (out / UNFINISHED).exists():
+            return 0
+        write_text(out / UNFINISHED, "Run the same `sirr-bench data synth` command again to finish this set.\n")
         _write_records(out, records)  # drops a line that a kill cut short
         with _pool(workers) as pool, (out / RECORDS).open("a", encoding="utf-8", buffering=1) as journal:
             written = pool.map(lambda index: _write_sample(out, pairs, recipe, seed, index), missing)
@@ -84,8 +88,11 @@ def write_set(
                 journal.write(json.dumps(record) + "\n")
                 records[record["id"]] = record
         _write_records(out, records)
+        ids = sorted(records)
+        write_scenes(out, {name: records[name]["scene"] for name in ids})
         if any(photo.captions for photo in photos):
-            _write_captions(out, records)
+            write_captions(out, {name: (records[name]["prompt"], records[name]["negative_prompt"]) for name in ids})
+        (out / UNFINISHED).unlink()
     return len(missing)
 
 
@@ -102,12 +109,12 @@ def _claimed(out: Path, settings: Record) -> Iterator[None]:
     except Timeout as error:
         raise UserError(f"Another run is writing to {out}. Let it finish, or choose another folder.") from error
     with lock:
-        if (out / SETTINGS).exists():
+        if any(out.glob("*/*.png")):
             _require_same(out / SETTINGS, settings)
-            for partial in [*out.glob(".*.partial"), *out.glob("*/.*.partial")]:
-                partial.unlink()
-        else:
+        else:  # nothing to keep, as when the first photograph was corrupt
             write_text(out / SETTINGS, json.dumps(settings, indent=2) + "\n")
+        for partial in [*out.glob(".*.partial"), *out.glob("*/.*.partial")]:
+            partial.unlink()
         yield
 
 
@@ -122,6 +129,16 @@ def _require_same(file: Path, settings: Record) -> None:
         f"{file.parent} was made with other settings ({', '.join(changed)}: see {file.name} there). "
         "Give the same ones to go on, or choose another folder.",
     )
+
+
+def _require_unchanged(out: Path, records: dict[str, Record], photos: Sequence[Photo]) -> None:
+    """A photograph that no sample has used, such as a corrupt one, may be replaced."""
+    present = {(photo.id, photo.path.stat().st_size) for photo in photos}
+    used = {
+        pair for each in records.values() for pair in zip((each["front"], each["back"]), each["bytes"], strict=True)
+    }
+    changed = listing(name for name, _ in used - present)
+    require(not changed, f"{out} was made from photos that have since changed: {changed}. Choose another folder.")
 
 
 @contextmanager
@@ -148,8 +165,10 @@ def _write_sample(out: Path, pairs: PhotoPairs, recipe: Recipe, seed: int, index
         write_pixels(out / folder / f"{_id(index)}.png", to_pixels(getattr(layers, layer)))
     return {
         "id": _id(index),
-        "front": pair.sources[0],
-        "back": pair.sources[1],
+        "scene": pair.sources[0].scene,
+        "front": pair.sources[0].id,
+        "back": pair.sources[1].id,
+        "bytes": [photo.path.stat().st_size for photo in pair.sources],
         "prompt": pair.prompt,
         "negative_prompt": negative_prompt,
         "parameters": layers.parameters[0],
@@ -169,11 +188,3 @@ def _finished(out: Path) -> dict[str, Record]:
 
 def _write_records(out: Path, records: dict[str, Record]) -> None:
     write_text(out / RECORDS, "".join(json.dumps(records[name]) + "\n" for name in sorted(records)))
-
-
-def _write_captions(out: Path, records: dict[str, Record]) -> None:
-    text = io.StringIO()
-    table = csv.DictWriter(text, ["id", "prompt", "negative_prompt"], extrasaction="ignore")
-    table.writeheader()
-    table.writerows(records[name] for name in sorted(records))
-    write_text(out / CAPTIONS, text.getvalue())

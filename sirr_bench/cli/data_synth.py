@@ -1,0 +1,22 @@
+"""`sirr-bench data synth`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sirr_bench.cli.synthesis_options import parse_synthesis, synthesis_parser
+from sirr_bench.data.synthesis.writer import write_set
+from sirr_bench.errors import require
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = synthesis_parser("data synth")
+    parser.add_argument("--count", type=int, help="How many samples. Raising it later adds to the set.")
+    parser.add_argument("--out", type=Path, help="A new folder, or one begun with the same settings.")
+    parser.add_argument("--workers", type=int, help="Samples made at once. By default one a core, up to 16.")
+    given = parse_synthesis(parser, arguments)
+    require(given.count is not None and given.out, "Say how many samples to write and where, by --count and --out.")
+    out = given.out.expanduser()
+    settings = {name: given[name] for name in ("count", "size", "seed", "workers")}
+    written = write_set(out, given.photos, given.recipe, **settings, progress=True)
+    print(f"{out} holds {given.count} samples, {written} of them new, from {len(given.photos)} photographs.")
+    return 0
