@@ -24,15 +24,20 @@ def find_config(name: str | Path, beside: Path = Path()) -> Path:
     raise UserError(f"There is no config {beside / name}, and none of that name among those shipped in {SHIPPED}.")
 
 
+def read_yaml(path: Path) -> Config:
+    try:
+        content = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise UserError(f"{path} is not valid YAML: {error}") from error
+    require(isinstance(content, dict), f"{path} must hold settings by name, such as `seed: 0`.")
+    return content
+
+
 def load_config(name: str | Path, beside: Path = Path(), _including: tuple[Path, ...] = ()) -> Config:
     """A config with its `extends` expanded. Later files win over earlier ones, and the file itself over all."""
     path = find_config(name, beside)
     require(path not in _including, f"{path} extends itself.")
-    try:
-        own = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise UserError(f"{path} is not valid YAML: {error}") from error
-    require(isinstance(own, dict), f"{path} must hold settings by name, such as `seed: 0`.")
+    own = read_yaml(path)
     parents = own.pop("extends", [])
     parents = parents if isinstance(parents, list) else [parents]
     return merge(*(load_config(str(parent), path.parent, (*_including, path)) for parent in parents), own)

@@ -22,6 +22,12 @@ def default_precision(device: torch.device) -> Precision:
     return "bf16-mixed" if native else "32-true"
 
 
+def describe(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return f"{torch.get_num_threads()} CPU thread(s) with {torch.backends.cpu.get_cpu_capability()}"
+
+
 def autocast(device: torch.device, precision: Precision) -> torch.autocast:
     return torch.autocast(device.type, dtype=_HALF_TYPES.get(precision), enabled=precision in _HALF_TYPES)
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-os.environ.update(SIRR_BENCH_OFFLINE="1", WANDB_MODE="offline", HF_HUB_OFFLINE="1")
+os.environ.update(SIRR_BENCH_OFFLINE="1", WANDB_MODE="disabled", HF_HUB_OFFLINE="1")
 os.environ.pop("SIRR_BENCH_DATA", None)
 
 

@@ -23,6 +23,7 @@ COMMANDS = {
     "data synth": "Write synthetic mixtures to disk",
     "weights fetch": "Download the weights that the metrics need",
     "weights import": "Turn a baseline's original checkpoint into one of ours",
+    "weights pretrain": "Pretrain a small stand-in for Stable Diffusion, to try L-DiffER on a CPU",
 }
 
 
@@ -33,17 +34,26 @@ def usage() -> str:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    command = next((name for name in COMMANDS if words[: len(name.split())] == name.split()), None)
+    command = _command_in(words)
     if command is None:
         return _answer_without_command(words)
-    module = importlib.import_module(f"sirr_bench.cli.{command.replace(' ', '_')}")
     try:
-        return module.main(words[len(command.split()) :])
+        return dispatch(words)
     except (UserError, OSError) as error:
         print(f"sirr-bench {command}: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
+
+
+def dispatch(words: Sequence[str]) -> int:
+    """Run a known command, and let its errors through."""
+    parts = str(_command_in(words)).split()
+    return importlib.import_module(f"sirr_bench.cli.{'_'.join(parts)}").main(words[len(parts) :])
+
+
+def _command_in(words: Sequence[str]) -> str | None:
+    return next((name for name in COMMANDS if list(words[: len(name.split())]) == name.split()), None)
 
 
 def _answer_without_command(words: list[str]) -> int:

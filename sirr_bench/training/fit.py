@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jsonargparse import Namespace
 from lightning.pytorch import Trainer
@@ -16,7 +16,6 @@ from torch.optim import Optimizer
 
 from sirr_bench.configs import Config, write_config
 from sirr_bench.errors import UserError, require
-from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.methods.base import Method
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.training import run_folder
@@ -29,31 +28,37 @@ from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_e
 
 def fit(config: Config, out: Path | None = None, resume: Checkpoint | None = None) -> Path | None:
     """Train, or go on from `resume`. The first rank returns the run's folder, and the others None."""
-    config = resolve(config)
-    run = build(config)
-    trainer = prepare_trainer(run)
-    validation = run.validation
-    scoring = ScoringOptions(
-        metrics=validation.metrics, weights_folder=validation.weights_folder and Path(validation.weights_folder)
-    )
-    if run.data.validation_share:
-        fetch_weights(scoring.metrics, scoring.weights_folder, option="--validation.metrics")
-    origin = _prepare_method(run, config, resume)
-
+    run, trainer, origin = prepare_fit(resolve(config), resume)
     if out is None and resume and resume.path.parent.name == "checkpoints":
         out = resume.path.parent.parent
     out = out or run_folder.new_folder("runs", run.name, launched_externally=launched_externally(trainer))
+    validation = run.validation
+    scoring = ValidationScoring(validation.scoring, out / "pictures", validation.pictures)
     saving = Saving(run_folder.last_checkpoint(out).parent, origin, run.save_every, validation.select_by)
-    validating = [ValidationScoring(scoring, out / "pictures", validation.pictures)] * bool(run.data.validation_share)
-    add_callbacks(trainer, run.schedule, run.ema, *validating, saving)
+    add_callbacks(trainer, run.schedule, run.ema, *([scoring] if run.data.validation_share else []), saving)
     first = is_first_rank(trainer)
     with _recording(trainer, run, origin, out, resume) if first else nullcontext():
         trainer.fit(run.model, datamodule=run.data, ckpt_path=resume and resume.path, weights_only=True)
     return out if first else None
 
 
-def prepare_trainer(run: Namespace) -> Trainer:
-    """The run's Trainer. This finds every mistake in its settings and data that can be found without reading weights."""
+class Prepared(NamedTuple):
+    run: Namespace
+    trainer: Trainer
+    origin: Origin
+
+
+def prepare_fit(config: Config, resume: Checkpoint | None = None) -> Prepared:
+    """Build all that a resolved config describes. A mistake in its settings, data or weights stops here."""
+    run = build(config)
+    trainer = _prepare_trainer(run)
+    if run.data.validation_share:
+        scoring = run.validation.scoring
+        fetch_weights(scoring.metrics, scoring.weights_folder, option="--validation.metrics")
+    return Prepared(run, trainer, _prepare_method(run, config, resume))
+
+
+def _prepare_trainer(run: Namespace) -> Trainer:
     section, data, multiple = run.trainer, run.data, run.model.size_multiple
     require(run.save_every > 0, "save_every must be positive.")
     require(section.max_steps > 0 or section.max_epochs, "Say how long to train: trainer.max_steps or max_epochs.")

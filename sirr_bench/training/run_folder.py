@@ -26,7 +26,7 @@ def new_folder(parent: str, name: str, *, launched_externally: bool) -> Path:
     if os.environ.get("LOCAL_RANK", "0") != "0" and _INHERITED in os.environ:
         return Path(os.environ[_INHERITED])
     require(not launched_externally, "Ranks that are started separately cannot agree on a new folder: pass --out.")
-    plain_name = re.sub(r"[^\w.-]+", "-", name).lower()
+    plain_name = re.sub(r"[^\w.-]+", "-", name).strip("-").lower()
     folder = Path(parent, f"{plain_name}-{datetime.now():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}")
     os.environ[_INHERITED] = str(folder)
     return folder

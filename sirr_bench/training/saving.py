@@ -46,7 +46,8 @@ class Saving(Callback):
             trainer.should_stop = True  # which makes Lightning validate once more
         if _on_any_rank(trainer, self._terminated):
             self._save(trainer, "last")
-            raise UserError(f"Stopped by SIGTERM at update {self._step}. {self._how_to_resume()}")
+            trainer.print(f"\nStopped by SIGTERM at update {self._step}. {self._how_to_resume()}")
+            raise SystemExit(128 + signal.SIGTERM)
         validation_follows = trainer.enable_validation and (
             trainer.should_stop or self._step * trainer.accumulate_grad_batches % trainer.val_check_batch == 0  # type: ignore[operator]
         )

@@ -4,6 +4,7 @@ import json
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -62,7 +63,9 @@ class Validation:
     weights_folder: str | None = None
 
     def __post_init__(self) -> None:
-        ScoringOptions(metrics=self.metrics)
+        self.scoring = ScoringOptions(
+            metrics=self.metrics, weights_folder=Path(self.weights_folder) if self.weights_folder else None
+        )
         require(self.every > 0, f"validation.every must be positive, not {self.every}.")
         require(
             self.select_by in self.metrics, f"validation.select_by is {self.select_by}, which is not in its metrics."

@@ -1,0 +1,72 @@
+"""The whole job in miniature: train, test against two references, and report. It needs no data and no network."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from sirr_bench.configs import Config
+from sirr_bench.data.catalog import find_sets
+from sirr_bench.evaluation.loading import load_sample
+from sirr_bench.evaluation.options import ScoringOptions
+from sirr_bench.evaluation.results import ImageResult, Results
+from sirr_bench.images import read_pixels, write_pixels
+from sirr_bench.metrics.pixelwise import psnr
+from sirr_bench.metrics.weights import available_metrics
+from sirr_bench.reporting.comparison import Comparison, compare
+from sirr_bench.reporting.report import write_report
+from sirr_bench.reporting.rows import Row
+from sirr_bench.training.checkpoints import Checkpoint
+from sirr_bench.training.fit import fit
+from sirr_bench.training.run_folder import last_checkpoint
+from sirr_bench.training.testing import Testing, run_test
+
+SHOWN = 4
+LABEL_HEIGHT = 28
+
+
+def run_demo(config: Config, out: Path) -> Comparison:
+    fit(config, out)
+    gain = best_gain()
+    dimming = {
+        "name": f"input × {gain:.2f}",
+        "model": {"class_path": "sirr_bench.methods.dimming.Dimming", "init_args": {"gain": gain}},
+        "data": {"test": "demo"},
+        "trainer": {"devices": 1},
+    }
+    scoring = ScoringOptions(metrics=available_metrics())
+    run_test(dimming, None, scoring, Testing(), out / "dimming")
+    run_test(config, Checkpoint.read(last_checkpoint(out)), scoring, Testing(), out / "results")
+    draw_before_and_after(Results.read(out / "results").datasets["demo"].images[:SHOWN], out / "before-after.png")
+    rows = [
+        Row(str(dimming["name"]), [out / "dimming"], "the best constant gain"),
+        Row(config["name"], [out / "results"], "trained from scratch"),
+    ]
+    comparison = compare(rows, title="Demo: synthetic mixtures of photographs that the model was not trained on")
+    write_report(comparison, out / "report.html")
+    return comparison
+
+
+def best_gain() -> float:
+    """The constant that gives the demo set's inputs their highest mean PSNR, chosen with the truth in hand."""
+    (demo,) = find_sets("demo", None)
+    pairs = [load_sample(sample, "native") for sample in demo.samples]
+
+    def merit(percent: int) -> float:
+        return sum(psnr(np.round(each.mixture * (percent / 100)), each.transmission) for each in pairs)
+
+    return max(range(30, 101), key=merit) / 100
+
+
+def draw_before_and_after(images: list[ImageResult], path: Path) -> None:
+    columns = {
+        "synthetic mixture": [image.mixture for image in images],
+        "output": [image.output for image in images],
+        "truth": [image.transmission for image in images],
+    }
+    grid = np.hstack([np.vstack([read_pixels(file) for file in files if file]) for files in columns.values()])
+    sheet = Image.fromarray(np.pad(grid, ((LABEL_HEIGHT, 0), (0, 0), (0, 0)), constant_values=255))
+    for index, label in enumerate(columns):
+        centre = ((index + 0.5) * sheet.width / len(columns), LABEL_HEIGHT / 2)
+        ImageDraw.Draw(sheet).text(centre, label, "black", ImageFont.load_default(16), anchor="mm")
+    write_pixels(path, np.array(sheet))

@@ -1,0 +1,1 @@
+"""Ablation studies: from a short YAML file to trained runs, results and tables."""

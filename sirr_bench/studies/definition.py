@@ -1,0 +1,115 @@
+"""The study file. docs/studies.md describes its keys."""
+
+from pathlib import Path
+from typing import Any, Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from sirr_bench.configs import Config, find_config, load_config, merge, read_yaml
+from sirr_bench.errors import UserError, require
+from sirr_bench.evaluation.options import ReflectionTruth
+from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
+from sirr_bench.reporting.rows import Published
+
+Scale = Literal["paper", "small", "debug"]
+
+SCALE_NOTES: dict[Scale, str] = {
+    "paper": "Scale: paper, the full recipe.",
+    "small": "Scale: small. Models and budgets are far below the paper's.",
+    "debug": "Scale: debug. These figures show that the study runs, and nothing about the methods.",
+}
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class Variant(_Strict):
+    base: str | list[str] | None = None
+    overrides: Config = {}
+    init_weights: str | None = None
+    checkpoint: str | None = None
+    predictions: str | None = None
+    pattern: str = "{id}"
+    skip: str | None = None
+    published: dict[str, dict[str, float]] | str | None = None
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if sum(map(bool, (self.init_weights, self.checkpoint, self.predictions))) > 1:
+            raise ValueError("give only one of init_weights, checkpoint and predictions")
+        return self
+
+
+class Study(_Strict):
+    path: Path
+    scale: Scale
+    title: str = ""
+    notes: list[str] = []
+    base: str | list[str] | None = None
+    overrides: Config = {}
+    seeds: list[int] = Field([0], min_length=1)
+    test: list[str] = []
+    protocol: str = "native"
+    metrics: list[str] = list(DEFAULT_METRICS)
+    reflection_truth: ReflectionTruth = "residual"
+    reference: str | None = None
+    needs_captions: bool = False
+    cost_size: int | None = Field(None, gt=0)
+    published_source: str = ""
+    variants: dict[str, Variant] = Field(min_length=1)
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.stem}-{self.scale}"
+
+    def base_config(self, variant: Variant) -> Config:
+        """What the row's own overrides are laid over."""
+        names = variant.base or self.base
+        require(names, "It has no `base` config, and neither has the study.")
+        listed = [names] if isinstance(names, str) else names or []
+        bases = [load_config(name.replace("{scale}", self.scale), self.path.parent) for name in listed]
+        return merge(*bases, self.overrides)
+
+    def published(self, variant: Variant) -> list[Published]:
+        figures: Any = variant.published
+        source = self.published_source
+        if isinstance(figures, str):
+            name, _, key = figures.partition("#")
+            entries = read_yaml(find_config(name, self.path.parent))
+            require(key in entries, f"{name} has no entry `{key}`.")
+            figures = dict(entries[key])
+            source = figures.pop("source", source)
+        if not figures:
+            return []
+        require(source, "Published figures need their source: set published_source.")
+        unknown = {metric for values in figures.values() for metric in values} - METRICS.keys()
+        require(not unknown, f"The published figures name unknown metrics: {', '.join(sorted(unknown))}.")
+        return [Published(source, figures)]
+
+
+def load_study(name: str, scale: Scale, given: Config | None = None) -> Study:
+    """The study at one scale, with `given` keys laid over it."""
+    path = find_config(name)
+    content = read_yaml(path)
+    scales = content.pop("scales", None) or {}
+    require(set(scales) <= set(get_args(Scale)), f"{path}: the scales are {', '.join(get_args(Scale))}.")
+    try:
+        layered = _layered(_layered(content, scales.get(scale) or {}), given or {})
+        study = Study.model_validate(layered | {"path": path, "scale": scale})
+    except ValidationError as error:
+        faults = (f"{' → '.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise UserError(f"{path} is not a valid study.\n  " + "\n  ".join(faults)) from error
+    except (AttributeError, TypeError) as error:
+        raise UserError(f"{path}: `variants`, `overrides` and each scale must hold their entries by name.") from error
+    require(study.reference in (None, *study.variants), f"{path}: the reference {study.reference} is not a row.")
+    require(len(set(study.seeds)) == len(study.seeds), f"{path}: a seed is listed twice.")
+    return study
+
+
+def _layered(below: Config, above: Config) -> Config:
+    layered = below | above | {"overrides": merge(below.get("overrides") or {}, above.get("overrides") or {})}
+    if "variants" in layered:
+        lower, upper = below.get("variants", {}), above.get("variants", {})
+        layered["variants"] = {name: _layered(lower.get(name) or {}, upper.get(name) or {}) for name in lower | upper}
+    return layered

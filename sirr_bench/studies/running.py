@@ -1,0 +1,90 @@
+"""Doing a study's jobs, and writing its tables."""
+
+import sys
+import traceback
+from pathlib import Path
+
+from filelock import FileLock
+
+from sirr_bench.errors import UserError, require
+from sirr_bench.files import write_text
+from sirr_bench.hardware import default_device, default_precision, describe
+from sirr_bench.reporting.comparison import Comparison
+from sirr_bench.reporting.folders import compare_folders
+from sirr_bench.reporting.formats import Format, render
+from sirr_bench.reporting.report import write_report
+from sirr_bench.reporting.rows import ROWS_FILE, Row, load_rows, save_rows
+from sirr_bench.studies.definition import SCALE_NOTES, Study
+from sirr_bench.studies.plan import Job, Plan
+from sirr_bench.studies.steps import Command, Costing, Step
+
+TABLES: dict[str, Format] = {"table.md": "markdown", "table.tex": "latex", "table.csv": "csv"}
+
+
+def run_job(job: Job, command: Command) -> bool:
+    """Do what is missing of a job, and say whether all is now done."""
+    if job.training and not _attempt(job.label, job.training, command):
+        return False
+    return all([_attempt(job.label, step, command) for step in job.measurements.values()])  # noqa: C419
+
+
+def _attempt(label: str, step: Step, command: Command) -> bool:
+    try:
+        if not step.is_done:
+            step.folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(step.folder / ".study.lock"):  # another study or machine may be at it: wait, then reuse
+                if not step.is_done:
+                    step.run(command)
+    except Exception as error:  # one row's failure, whatever it is, must not lose the others
+        if not isinstance(error, UserError | OSError):
+            traceback.print_exc()
+        print(f"{label} failed: {error}", file=sys.stderr)
+    return step.is_done
+
+
+def require_own_folder(study: Study, out: Path) -> None:
+    """A study may renew its own tables, but not replace another's."""
+    if (out / ROWS_FILE).exists():
+        title = load_rows(out).title
+        require(title == _title(study), f"{out} holds the tables of “{title}”. Choose another --out.")
+    else:
+        for name in (*TABLES, "report.html"):
+            require(not (out / name).exists(), f"{out / name} was not written by a study. Choose another --out.")
+
+
+def write_tables(plan: Plan, out: Path) -> Comparison:
+    study = plan.study
+    notes = [SCALE_NOTES[study.scale], *study.notes]
+    if study.cost_size:
+        device = default_device()
+        notes.append(
+            f"One {study.cost_size}×{study.cost_size} image on {describe(device)}, in {default_precision(device)}, with "
+            "untrained weights. Memory counts weights and tensors."
+        )
+    rows = [_row(plan, name) for name in study.variants]
+    save_rows(out, rows, reference=study.reference, title=_title(study), notes=notes)
+    comparison = compare_folders([out])
+    for name, table_format in TABLES.items():
+        write_text(out / name, render(comparison, table_format))
+    write_report(comparison, out / "report.html")
+    return comparison
+
+
+def _title(study: Study) -> str:
+    return f"{study.title or study.path.stem}, at {study.scale} scale"
+
+
+def _row(plan: Plan, name: str) -> Row:
+    variant = plan.study.variants[name]
+    published = plan.study.published(variant)
+    if variant.skip:
+        return Row(name, reason=f"not run: {variant.skip}", published=published)
+    planned = plan.rows[name]
+    done = [step for step in planned.measurements if step.is_done]
+    if not done:
+        return Row(name, reason="failed", published=published)
+    if isinstance(done[0], Costing):
+        return Row(name, cost=done[0].read(), published=published)
+    failed = len(planned.measurements) - len(done)
+    note = planned.note + (f"; {failed} of {len(planned.measurements)} seeds failed" if failed else "")
+    return Row(name, [step.folder for step in done], note, published=published)

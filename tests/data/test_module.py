@@ -1,0 +1,64 @@
+from types import SimpleNamespace
+
+import pytest
+import torch
+from torch.utils.data import DataLoader
+
+from sirr_bench.data.module import ReflectionData, WeightedSet
+from sirr_bench.data.split import split_by_scene
+from sirr_bench.data.stream import RankBatches, collate, to_batch
+from sirr_bench.errors import UserError
+from sirr_bench.images import read_pixels, write_pixels
+from tests.running import write_pairs
+
+
+@pytest.fixture
+def data(tmp_path):
+    """Pairs whose truth is the mixture's negative, so that any misalignment shows."""
+    folder = write_pairs(tmp_path / "pairs", 6, (32, 50))
+    for path in (folder / "blended").iterdir():
+        write_pixels(folder / "transmission_layer" / path.name, 255 - read_pixels(path))
+    return ReflectionData(pairs=[WeightedSet(str(folder), 3)], photos="demo-train", crop_size=16)
+
+
+def test_sources_are_drawn_by_weight_and_pairs_stay_aligned(data):
+    stream = data.stream(held_out=False)
+    batch = to_batch(collate([stream[index] for index in range(200)]), data.recipe)
+    real = ~batch.has_reflection
+    assert real.float().mean() == pytest.approx(0.75, abs=0.08)
+    assert (batch.mixture + batch.transmission - 1)[real].abs().max() < 2.5 / 255
+    torch.testing.assert_close(batch.reflection[real], (batch.mixture - batch.transmission)[real].clamp(min=0))
+    assert [bool(drawn) for drawn in batch.parameters] == [bool(prompt) for prompt in batch.prompts] == (~real).tolist()
+
+
+def test_samples_do_not_depend_on_batch_size_workers_or_ranks(data):
+    def mixtures(size, ranks, workers):
+        stream, samplers = data.stream(held_out=False), [RankBatches(0, size, rank, ranks) for rank in range(ranks)]
+        loaders = [
+            iter(DataLoader(stream, batch_sampler=each, collate_fn=collate, num_workers=workers)) for each in samplers
+        ]
+        steps = range(12 // (size * ranks))
+        return torch.cat([to_batch(next(loader), data.recipe).mixture for _ in steps for loader in loaders])
+
+    assert torch.equal(mixtures(12, 1, 0), mixtures(2, 3, 0))
+    assert torch.equal(mixtures(12, 1, 0), mixtures(3, 1, 2))
+
+
+def test_validation_shares_no_image_with_training_and_ignores_the_seed(data):
+    def images(held_out):
+        real, synthetic = data.stream(held_out=held_out).sources
+        return {sample.mixture for sample in real.samples} | {photo.path for photo in synthetic.pairs.photos}
+
+    assert images(True) and images(False) and not images(True) & images(False)
+    before = data.stream(held_out=True)[0].seed, data.stream(held_out=False)[0].seed
+    data.seed = 1
+    assert data.stream(held_out=True)[0].seed == before[0]
+    assert data.stream(held_out=False)[0].seed != before[1]
+
+
+def test_scenes_are_never_divided():
+    shots = [SimpleNamespace(scene=str(index // 3)) for index in range(60)]
+    training, held_out = split_by_scene(shots, 0.1, 1, "set")
+    assert (len(training), len(held_out), len({shot.scene for shot in held_out})) == (54, 6, 2)
+    with pytest.raises(UserError, match="validation_share 0"):
+        split_by_scene(shots[:3], 0.1, 1, "set")
