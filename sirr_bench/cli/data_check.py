@@ -13,13 +13,14 @@ def main(arguments: Sequence[str]) -> int:
     parser = command_parser("data check")
     add = parser.add_argument
     add("--data.root", "--root", type=Path | None, help="The folder of the named sets, if not SIRR_BENCH_DATA.")
-    add("--dataset", nargs="+", help="Check these named sets or folders, instead of all that is under the root.")
+    add("--dataset", type=list[str] | str, default=[], help="Named sets or folders to check, if not the whole root.")
     add("--quick", action="store_true", help="Check names and counts only, without decoding the images.")
     given = parser.parse_args(arguments)
 
     root = data_root(given.data.root)
     if given.dataset:
-        findings = check_sets(given.dataset, root, decode=not given.quick)
+        names = [given.dataset] if isinstance(given.dataset, str) else given.dataset
+        findings = check_sets(names, root, decode=not given.quick)
     else:
         print(f"Data root: {root}" if root else "There is no data root. Set SIRR_BENCH_DATA, or give --data.root.")
         findings = check_root(root, decode=not given.quick) if root else []

@@ -131,7 +131,7 @@ def _read_sir2(folder: Path, subsets: Sequence[sir2.Subset]) -> list[Sample]:
 
 def _with_ids(samples: list[Sample], known: Sequence[frozenset[str]], folder: Path) -> list[Sample]:
     found = {sample.id for sample in samples}
-    nearest = min(known, key=lambda ids: len(ids ^ found))
+    nearest = min(known, key=lambda ids: (len(found - ids), len(ids)))
     faults = [
         f"{kind}: {listing(ids)}." for kind, ids in (("Missing", nearest - found), ("Extra", found - nearest)) if ids
     ]

@@ -109,11 +109,13 @@ def compare(
     results = {folder: Results.read(folder) for row in rows for folder in row.folders}
     _require_comparable(results)
     given = [entry_of(row, [results[folder] for folder in row.folders]) for row in rows]
-    unprocessed = None if any(entry.is_input for entry in given) else input_entry(list(results.values()))
-    entries = [unprocessed, *given] if unprocessed else given
+    _require_shared_sets([entry for entry in given if entry.runs])
+    unprocessed = input_entry(list(results.values()))
+    if unprocessed:  # a row of the input may have been scored on fewer sets than the others
+        given = [replace(unprocessed, row=entry.row) if entry.is_input else entry for entry in given]
+    entries = [unprocessed, *given] if unprocessed and not any(entry.is_input for entry in given) else given
     for name, count in Counter(entry.name for entry in entries).items():
         require(count == 1, f"{count} rows are called {name}. Give each its own name.")
-    _require_shared_sets([entry for entry in given if entry.runs])
 
     chosen = _reference(entries, given, reference)
     if reference and chosen and chosen.name != reference:
