@@ -95,8 +95,8 @@ def _flickr(text: str) -> Iterator[tuple[str, str]]:
             yield token["name"], token["caption"]
     elif lines:
         delimiter = max("|,;\t", key=lines[0].count)
-        quoting = csv.QUOTE_NONE if delimiter == "|" else csv.QUOTE_MINIMAL
-        header, *rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
+        quote = None if delimiter == "|" else '"'  # results.csv leaves its quotation marks bare
+        header, *rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quotechar=quote)
         if header[-1].strip().lower() not in {"caption", "comment"}:
             raise ValueError("the header's last column is not `caption` or `comment`")
         for row in rows:

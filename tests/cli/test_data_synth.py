@@ -11,6 +11,7 @@ from sirr_bench.cli.main import main
 from sirr_bench.data.layouts import read_folder
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis.preview import GAP, HEADING
+from sirr_bench.errors import UserError
 from sirr_bench.images import read_pixels
 
 
@@ -49,7 +50,8 @@ def test_a_killed_run_resumes_to_the_unbroken_result(tmp_path):
         while run.poll() is None and not (killed / "blended/000005.png").exists():
             time.sleep(0.005)
         run.kill()
-    assert (killed / "UNFINISHED").exists()
+    with pytest.raises(UserError, match="data synth"):
+        read_folder(killed)
     assert main(command(killed, count=150)) == main(command(whole, count=150)) == 0
     assert contents(killed) == contents(whole)
 
@@ -101,6 +103,11 @@ def test_a_config_sets_a_recipes_ranges_and_its_preview_shows_the_same_samples(t
     np.testing.assert_array_equal(first, read_pixels(out / "blended/000000.png"))
     assert main(preview) == 1
     assert main([*preview, "--overwrite"]) == 0
+
+
+def test_a_setting_out_of_bounds_is_one_message(tmp_path, capsys):
+    assert main(command(tmp_path, "--recipe", "Glass", "--recipe.tilt", "[9, 0]")) == 1
+    assert "tilt is (9.0, 0.0)" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("config", ["data/ldiffer-triplets.yaml", "data/rddm-rendered.yaml"])

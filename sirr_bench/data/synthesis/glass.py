@@ -5,9 +5,10 @@ pane of thickness d and normal (nx, ny, nz), and k = cos θi / (n·cos θt), it 
 
     z·(x, y) + s·d·(nz·x − nx, nz·y − ny),    s = c·k − 1 if it is transmitted (c odd), c·k if reflected (c even).
 
-Its weight is F for c = 0, and (1 − F)²·F^(c−1) otherwise. Each layer is its first image and one ghost, which also
-takes the weight of all later ghosts (head-on, 0.16% of its own), so that no light is lost. A picture's pixels are
-squares of even colour, and the mean of those over a pixel of the sensor is one bilinear look-up.
+Its weight is F for c = 0, and (1 − F)²·F^(c−1) otherwise. Three images are drawn: the transmission (c = 1), the
+reflection (c = 0) and its ghost (c = 2). Later ones are 600 times fainter head-on; their weight goes to c = 1 and 2,
+so that no light is lost. A picture's pixels are squares of even colour, and their mean over a pixel of the sensor is
+one bilinear look-up.
 """
 
 import math
@@ -32,12 +33,11 @@ class Glass(Optical):
 
     def render(self, front: Tensor, back: Tensor, views: Views) -> tuple[Tensor, Tensor]:
         incident, refracted = views.cosines
-        k, fresnel = incident / refracted, views.fresnel
-        direct, ghost = (_moved(front, views, crossings * k - 1, "front_distance") for crossings in (1, 3))
-        transmission = direct.lerp_(ghost, fresnel * fresnel).mul_(views.transmittance)
+        k = incident / refracted
+        transmission = _moved(front, views, k - 1, "front_distance").mul_(views.transmittance)
         first = defocused(back.flip(-1), [scene.blur_radius for scene in views.scenes])
-        reflection = _moved(first, views, 2 * k, "mirror_distance").mul_(views.transmittance).add_(first).mul_(fresnel)
-        return transmission, reflection
+        ghost = _moved(first, views, 2 * k, "mirror_distance")
+        return transmission, first.addcmul_(ghost, views.transmittance).mul_(views.fresnel)
 
 
 @dataclass(frozen=True)

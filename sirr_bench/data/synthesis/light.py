@@ -8,16 +8,17 @@ from sirr_bench.data.synthesis.draws import Drawn, column
 HIGHLIGHT_START = 0.6  # in linear light; a photograph has compressed whatever was brighter
 
 
-# On a CPU these two take a third of the time of the usual `where` and `pow`, and they are much of a sample's cost.
+# These two are much of a sample's cost, so they avoid `where` and `pow`, which are slow on a CPU.
 def to_linear(srgb: Tensor) -> Tensor:
-    curve = srgb.clamp(min=0.04045).add_(0.055).div_(1.055).log_().mul_(2.4).exp_()
-    return curve.add_(srgb.clamp(max=0.04045).sub_(0.04045), alpha=1 / 12.92)
+    above = srgb.clamp(min=0.04045)
+    below = srgb - above
+    return above.add_(0.055).div_(1.055).log_().mul_(2.4).exp_().add_(below, alpha=1 / 12.92)
 
 
 def to_srgb(light: Tensor) -> Tensor:
-    """Clipped to [0, 1], as a sensor clips."""
+    """Light above 1 is clipped, as a sensor clips it."""
     curve = light.clamp(0.0031308, 1).log_().div_(2.4).exp_().mul_(1.055).sub_(0.055)
-    return torch.minimum(curve, light.clamp(min=0).mul_(12.92))
+    return torch.minimum(curve, light * 12.92, out=curve)
 
 
 def lit(back: Tensor, lighting: list[Drawn]) -> Tensor:
@@ -30,7 +31,7 @@ def lit(back: Tensor, lighting: list[Drawn]) -> Tensor:
     radiance = back * (1 + (drawn("highlights") - 1) * whiteness * whiteness)
     radiance += drawn("veil") * back.mean((2, 3), keepdim=True)
     if any(sample["partial"] for sample in lighting):
-        radiance *= torch.where(drawn("partial") > 0, _corner(back, lighting), 1)
+        radiance *= torch.lerp(back.new_ones(()), _corner(back, lighting), drawn("partial"))
     warmth = drawn("warmth") ** back.new_tensor([1, 0, -1]).view(3, 1, 1)
     return radiance.mul_(drawn("brightness") * warmth)
 

@@ -93,12 +93,12 @@ class Optical(Recipe):
         height, width = front.shape[-2:]
         views = Views([self.draw_scene(generator(seed, "scene"), height, width) for seed in seeds], front.device)
         lighting = [self.draw_lighting(generator(seed, "lighting")) for seed in seeds]
-        front = to_linear(front) * column(lighting, "exposure", front)
-        back = lit(to_linear(back), lighting) * column(lighting, "exposure", back)
-        transmission, reflection = self.render(front, back, views)
+        exposure = column(lighting, "exposure", front)
+        radiances = to_linear(front).mul_(exposure), lit(to_linear(back), lighting).mul_(exposure)
+        transmission, reflection = self.render(*radiances, views)
         truth, gains = transmission, [1.0] * len(seeds)
         if any(drawn["without_glass"] for drawn in lighting):
-            dimming = torch.where(column(lighting, "without_glass", front) > 0, views.transmittance, 1)
+            dimming = torch.lerp(front.new_ones(()), views.transmittance, column(lighting, "without_glass", front))
             truth, gains = transmission / dimming, dimming.mean((1, 2, 3)).tolist()
         parameters = [
             vars(scene) | drawn | {"blur_radius": scene.blur_radius, "transmission_gain": gain}

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from sirr_bench.data.crops import Cropper
 from sirr_bench.data.photos import Photo
-from sirr_bench.data.synthesis.recipe import Layers, Recipe
+from sirr_bench.data.synthesis.recipe import IMAGES, Layers, Recipe
 from sirr_bench.errors import require
 from sirr_bench.hardware import no_autocast
 from sirr_bench.images import Pixels, read_photograph, round_to_8_bits
@@ -69,17 +69,13 @@ def synthesise(
     """The layers as they would be read from 8-bit files, and the captions of the reflections that can be seen."""
     # A CPU kernel's last bit depends on the batch's shape. Samples mixed singly are exact, and stay in the cache.
     step = 1 if front.device.type == "cpu" else len(seeds)
+    layers = Layers(torch.empty_like(front), torch.empty_like(front), torch.empty_like(front), [])
     with no_autocast(front.device):
-        parts = [
-            recipe(front[at : at + step].contiguous(), back[at : at + step].contiguous(), seeds[at : at + step])
-            for at in range(0, len(seeds), step)
-        ]
-        layers = Layers(
-            torch.cat([round_to_8_bits(part.mixture) for part in parts]),
-            torch.cat([round_to_8_bits(part.transmission) for part in parts]),
-            torch.cat([round_to_8_bits(part.reflection) for part in parts]),
-            [drawn for part in parts for drawn in part.parameters],
-        )
+        for rows in (slice(start, start + step) for start in range(0, len(seeds), step)):
+            part = recipe(front[rows].contiguous(), back[rows].contiguous(), seeds[rows])
+            for name in IMAGES:
+                getattr(layers, name)[rows] = round_to_8_bits(getattr(part, name))
+            layers.parameters += part.parameters
         if not any(negative_prompts):
             return layers, list(negative_prompts)
         visible = (visibility(layers) >= FAINTEST_VISIBLE).tolist()

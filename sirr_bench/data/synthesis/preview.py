@@ -6,12 +6,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.synthesis.pairs import PhotoPairs, draw_samples
-from sirr_bench.data.synthesis.recipe import Recipe
+from sirr_bench.data.synthesis.recipe import IMAGES, Recipe
 from sirr_bench.data.synthesis.writer import sample_seed
 from sirr_bench.errors import require
 from sirr_bench.images import to_pixels
 
-LAYERS = "mixture", "transmission", "reflection"
 MOST_SAMPLES = 120
 SHEET_WIDTH = 1600  # further samples go side by side while they fit
 GAP = 4
@@ -24,13 +23,13 @@ def contact_sheet(photos: Sequence[Photo], recipe: Recipe, *, count: int, size: 
     pairs, seeds = PhotoPairs(photos, size), [sample_seed(seed, index) for index in range(count)]
     layers, _ = draw_samples(recipe, [pairs.draw(own) for own in seeds], seeds)
     cell = size + GAP
-    triplet = len(LAYERS) * cell + 3 * GAP
+    triplet = len(IMAGES) * cell + 3 * GAP
     columns = min(count, max(1, SHEET_WIDTH // triplet))
     sheet = Image.new("RGB", (columns * triplet - 2 * GAP, HEADING + -(-count // columns) * cell), "white")
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(13)
     for index in range(count):
         row, column = divmod(index, columns)
-        for place, layer in enumerate(LAYERS):
+        for place, layer in enumerate(IMAGES):
             left = GAP + column * triplet + place * cell
             sheet.paste(Image.fromarray(to_pixels(getattr(layers, layer)[index])), (left, HEADING + row * cell))
             if row == 0:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+#: The fields of `Layers` that are images.
+IMAGES = "mixture", "transmission", "reflection"
+
 
 @dataclass
 class Layers:

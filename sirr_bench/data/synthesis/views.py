@@ -16,11 +16,14 @@ class Views:
         self.scenes = scenes
         self.height, self.width = scenes[0].height, scenes[0].width
         self.device = device
+        self._attributes: dict[str, Tensor] = {}
 
     def __getitem__(self, name: str) -> Tensor:
         """One attribute of every scene, with its components as channels."""
-        values = [getattr(scene, name) for scene in self.scenes]
-        return torch.tensor(values, dtype=torch.float32, device=self.device).view(len(values), -1, 1, 1)
+        if name not in self._attributes:
+            values = [getattr(scene, name) for scene in self.scenes]
+            self._attributes[name] = torch.tensor(values, dtype=torch.float32, device=self.device)
+        return self._attributes[name].view(len(self.scenes), -1, 1, 1)
 
     @cached_property
     def rays(self) -> tuple[Tensor, Tensor]:

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from sirr_bench.data.captions import write_captions, write_scenes
+from sirr_bench.data.paired import UNFINISHED
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.samples import listing
 from sirr_bench.data.synthesis.pairs import PhotoPairs, draw_samples
@@ -25,7 +26,6 @@ from sirr_bench.randomness import derive_seed
 
 SETTINGS = "synthesis.json"
 RECORDS = "samples.jsonl"
-UNFINISHED = "UNFINISHED"
 _LOCK = ".lock"
 _FOLDERS = {"reflection": "reflection_layer", "transmission": "transmission_layer", "mixture": "blended"}
 
@@ -134,9 +134,7 @@ def _require_same(file: Path, settings: Record) -> None:
 def _require_unchanged(out: Path, records: dict[str, Record], photos: Sequence[Photo]) -> None:
     """A photograph that no sample has used, such as a corrupt one, may be replaced."""
     present = {(photo.id, photo.path.stat().st_size) for photo in photos}
-    used = {
-        pair for each in records.values() for pair in zip((each["front"], each["back"]), each["bytes"], strict=True)
-    }
+    used = {(record[side], record[f"{side}_bytes"]) for record in records.values() for side in ("front", "back")}
     changed = listing(name for name, _ in used - present)
     require(not changed, f"{out} was made from photos that have since changed: {changed}. Choose another folder.")
 
@@ -168,7 +166,8 @@ def _write_sample(out: Path, pairs: PhotoPairs, recipe: Recipe, seed: int, index
         "scene": pair.sources[0].scene,
         "front": pair.sources[0].id,
         "back": pair.sources[1].id,
-        "bytes": [photo.path.stat().st_size for photo in pair.sources],
+        "front_bytes": pair.sources[0].path.stat().st_size,
+        "back_bytes": pair.sources[1].path.stat().st_size,
         "prompt": pair.prompt,
         "negative_prompt": negative_prompt,
         "parameters": layers.parameters[0],
