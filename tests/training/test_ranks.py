@@ -1,6 +1,7 @@
 """Real DDP on CPU ranks."""
 
 import json
+import struct
 
 import pytest
 
@@ -10,16 +11,24 @@ from tests.running import last, rows, run, run_in_process, write_pairs
 from tests.training.probes import option
 
 FIVE = ("psnr", "ssim", "lpips", "niqe", "fid")
+BLOCK, HEADER, WHOLE, LAST = 32768, 7, 1, 4  # an offline run is a LevelDB log of protocol buffers
 
 
 def wandb_records(folder):
     from wandb.proto.wandb_internal_pb2 import Record
-    from wandb.sdk.internal.datastore import DataStore
 
     (path,) = folder.glob("wandb/offline-run-*/*.wandb")
-    store = DataStore()
-    store.open_for_scan(str(path))
-    return [Record.FromString(data) for data in iter(store.scan_data, None)]
+    content, at, pending = path.read_bytes(), HEADER, b""
+    while at + HEADER <= len(content):
+        if BLOCK - at % BLOCK < HEADER:
+            at += BLOCK - at % BLOCK
+            continue
+        _, length, kind = struct.unpack_from("<IHB", content, at)
+        pending += content[at + HEADER : at + HEADER + length]
+        at += HEADER + length
+        if kind in (WHOLE, LAST):
+            yield Record.FromString(pending)
+            pending = b""
 
 
 def values(items):
@@ -42,7 +51,7 @@ def two_ranks(tmp_path_factory):
 
 
 def test_a_two_rank_run(two_ranks, tmp_path):
-    records = wandb_records(two_ranks / "run")
+    records = list(wandb_records(two_ranks / "run"))
     history = {key: value for record in records for key, value in values(record.history.item).items()}
     (logged,) = (row for row in rows(two_ranks / "run/logs/version_0/metrics.csv") if row["val/psnr"])
     for metric in FIVE:

@@ -1,0 +1,143 @@
+import json
+import signal
+import time
+
+import numpy as np
+import pytest
+import yaml
+
+from sirr_bench.evaluation.results import Results
+from sirr_bench.images import read_pixels, write_pixels
+from sirr_bench.reporting.rows import load_rows
+from tests.running import last, refusal, run, saved, start, write_pairs
+from tests.training.probes import Interrupt
+
+ONE_STREAM = {"overrides": {"model.init_args.reflection_branch": False}}
+ONE_STEP = {"overrides": {"model.init_args.sampling_steps": 1}}
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    """Writes a study of the given rows in a new working folder, and gives its command."""
+    monkeypatch.chdir(tmp_path)
+    write_pairs(tmp_path / "train", 3)
+    write_pairs(tmp_path / "held", 4)
+
+    def write(variants, file="study.yaml", **keys):
+        overrides = {"data.pairs": [{"dataset": "train"}], "data.photos": None, "trainer.max_steps": 2}
+        content = {"base": "rddm/{scale}.yaml", "test": ["held"], "metrics": ["psnr", "ssim"], "overrides": overrides}
+        (tmp_path / file).write_text(yaml.safe_dump(content | {"variants": variants} | keys, sort_keys=False))
+        return "study", "--config", file, "--scale", "debug"
+
+    return write
+
+
+def checkpoints(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.glob("runs/store/*/checkpoints/last.ckpt")}
+
+
+def rows_of(folder):
+    return {row.name: row for row in load_rows(folder).rows}
+
+
+def brighten(path):
+    write_pixels(path, np.maximum(read_pixels(path), 40))
+
+
+def test_work_is_shared_and_never_stale(study, tmp_path):
+    command = (*study({"Full": {}, "One.step": ONE_STEP, "=One & <b>": ONE_STREAM}), "--out", "out")
+    run(*command, "--dry_run")
+    assert not (tmp_path / "runs").exists()
+    run(*command)
+    trained, table = checkpoints(tmp_path), (tmp_path / "out/table.csv").read_text()
+    assert len(trained) == 2
+    assert {"table.md", "table.tex", "table.csv", "report.html"} <= {path.name for path in (tmp_path / "out").iterdir()}
+    full, one_step, _ = (Results.read(row.folders[0]) for row in rows_of(tmp_path / "out").values())
+    assert full.provenance.checkpoint_hash == one_step.provenance.checkpoint_hash
+    assert full.average.means != one_step.average.means
+    assert "debug" in (tmp_path / "out/table.md").read_text()
+
+    run(*command)
+    assert (tmp_path / "out/table.csv").read_text() == table
+    run(*study({"Renamed": {}}, "other.yaml"), "--out", "other")
+    assert rows_of(tmp_path / "other")["Renamed"].folders[0].samefile(rows_of(tmp_path / "out")["Full"].folders[0])
+
+    brighten(tmp_path / "held/blended/0.png")
+    run(*command)
+    assert checkpoints(tmp_path) == trained
+    assert (tmp_path / "out/table.csv").read_text() != table
+
+    brighten(tmp_path / "train/blended/0.png")
+    run(*study({"Full": {}}))
+    run(*study({"Full": {}}), "--overrides", "{optimizer.init_args.lr: 0.01}")
+    assert len(checkpoints(tmp_path)) == 4
+
+
+def test_every_row_is_checked_before_the_first_trains(study, tmp_path, capsys):
+    rows = {"Good": {}, "Typo": {"overrides": {"model.init_args.widht": 8}}, "Lost": {"checkpoint": "gone.ckpt"}}
+    message = refusal(capsys, *study(rows))
+    assert "Typo" in message and "widht" in message and "gone.ckpt" in message
+    assert "overides" in refusal(capsys, *study({"Good": {"overides": {}}}))
+    assert "no captions" in refusal(capsys, *study({"Good": {}}, needs_captions=True))
+    assert "source" in refusal(capsys, *study({"Good": {"published": {"average": {"psnr": 25}}}}))
+    assert not (tmp_path / "runs").exists()
+
+
+def test_a_failed_row_does_not_lose_the_others(study, tmp_path, capsys):
+    crash = {"class_path": f"{Interrupt.__module__}.Interrupt", "init_args": {"batch": 1, "how": "crash"}}
+    command = study({"Broken": {"overrides": {"trainer.callbacks": [crash]}}, "Good": {}})
+    assert "power cut" in refusal(capsys, *command, "--out", "out")
+    rows = rows_of(tmp_path / "out")
+    assert (rows["Broken"].reason, len(rows["Good"].folders)) == ("failed", 1)
+    assert "another --out" in refusal(capsys, *study({"Good": {}}, "other.yaml"), "--out", "out")
+
+
+def test_jobs_run_alone_by_index(study, tmp_path, capsys):
+    command = (*study({"Full": {}}, seeds=[3, 4]), "--out", "out")
+    run(*command, "--job", 1)
+    (trained,) = checkpoints(tmp_path)
+    assert saved(trained.parents[1])["sirr_bench"]["config"]["seed"] == 4
+    assert saved(trained.parents[1])["sirr_bench"]["config"]["wandb"]["group"] == "study-debug"
+    assert not (tmp_path / "out").exists()
+    assert "no job 2" in refusal(capsys, *command, "--job", 2)
+
+
+def test_rows_of_every_origin(study, tmp_path):
+    run("fit", "--config", "rddm/debug.yaml", "--out", "given", "--trainer.max_steps", 1)
+    given = str(last(tmp_path / "given"))
+    dimming = {"overrides": {"model.class_path": "sirr_bench.methods.dimming.Dimming"}}
+    rows = {
+        "A": {"checkpoint": given},
+        "B": {"init_weights": given},
+        "C": {"predictions": "held/blended"},
+        "D": dimming,
+    }
+    run(*study(rows), "--out", "out")
+    notes = [row.note for row in rows_of(tmp_path / "out").values()]
+    assert notes == ["checkpoint as it is", "fine-tuned", "folder of outputs", "nothing to train"]
+    assert all(note in (tmp_path / "out/table.md").read_text() for note in notes)
+    (tuned,) = checkpoints(tmp_path)
+    assert saved(tuned.parents[1])["sirr_bench"]["config"]["init_weights"] == given
+
+
+def test_costs(study, tmp_path):
+    run(*study({"Full": {}}, cost_size=64), "--out", "out")
+    cost = rows_of(tmp_path / "out")["Full"].cost
+    assert cost.seconds > 0
+    assert cost.peak_memory > 4 * cost.parameters + 2 * 8 * 64 * 64  # the weights, and one feature map
+    assert not checkpoints(tmp_path)
+
+
+def test_a_killed_study_resumes_to_the_same_table(study, tmp_path):
+    longer = json.dumps({"trainer.max_steps": 12, "save_every": 1})
+    command = (*study({"Full": {}, "One step": ONE_STEP}), "--overrides", longer)
+    process = start(*command, "--out", "killed")
+    while process.poll() is None and not checkpoints(tmp_path):
+        time.sleep(0.01)
+    process.kill()
+    process.communicate()
+    assert process.returncode == -signal.SIGKILL
+    assert not list(tmp_path.glob("runs/store/*/finished"))
+    run(*command, "--out", "killed")
+    run(*command, "--out", "whole", "--store", "fresh")
+    assert (tmp_path / "killed/table.csv").read_text() == (tmp_path / "whole/table.csv").read_text()
