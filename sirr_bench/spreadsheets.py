@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from sirr_bench.errors import UserError, require
@@ -42,7 +43,7 @@ def _rows(path: Path, lines: list[str], start: int, header: list[str], delimiter
     try:
         for cells in reader:
             values = [re.sub(f"^'(?={_FORMULA_START})", "", cell.strip()) for cell in cells]
-            row = {name: value for name, value in zip(header, values, strict=False) if name}
+            row = {name: value for name, value in zip_longest(header, values, fillvalue="") if name}
             require(
                 sum(map(bool, values)) == sum(map(bool, row.values())),
                 f"{path}, line {start + reader.line_num}, has text outside the named columns. "

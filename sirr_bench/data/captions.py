@@ -51,17 +51,21 @@ def _entries(path: Path, columns: Sequence[str], known: Mapping[str, Sample]) ->
     entries: dict[str, dict[str, Any]] = {}
     for record in _read_json(path) if path.suffix.lower() == ".json" else read_csv(path, key="id"):
         unknown = record.keys() - {"id", *columns}
-        require(not unknown, f"{path} has the unknown column {listing(unknown)}. Use id, {', '.join(columns)}.")
+        require(  # a further column is the user's own business, unless it may be a misspelling of one that is absent
+            not unknown or record.keys() >= set(columns),
+            f"{path} has the unknown column {listing(unknown)}. Use id, {', '.join(columns)}.",
+        )
         require(record.get("id") not in (None, ""), f"{path} has an entry without an id: {record}. Give it one.")
-        image_id = as_id(str(record.pop("id")))
+        image_id = as_id(str(record["id"]))
         if image_id not in known and (suffix := Path(image_id).suffix).lower() in SUFFIXES:
             image_id = image_id.removesuffix(suffix)
         require(image_id not in entries, f"{path} lists {image_id} twice. Keep one of the two.")
+        texts = {column: record[column] for column in columns if record.get(column)}
         require(
-            all(isinstance(value, str | None) for value in record.values()),
+            all(isinstance(text, str) for text in texts.values()),
             f"In {path}, the entry for {image_id} must hold one piece of text for each of {', '.join(columns)}.",
         )
-        entries[image_id] = {column: " ".join(text.split()) for column, text in record.items() if text}
+        entries[image_id] = {column: " ".join(text.split()) for column, text in texts.items()}
     return entries
 
 

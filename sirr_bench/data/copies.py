@@ -66,9 +66,10 @@ def _search(folder: Path, names: tuple[str, ...]) -> Iterator[Copy]:
     yield from (Copy(_SIR2_NAMES[subset.name], subset.folder, partial(_read_subset, subset)) for subset in subsets)
     if subsets:
         yield Copy("sir2", folder, partial(_read_sir2, folder, subsets))
-    if len(names) <= _DEPTH and not pairs:
+    taken = {subset.folder for subset in subsets} | {x for pair in pairs for x in (pair.mixture, pair.transmission)}
+    if len(names) <= _DEPTH:
         for inner in subfolders(folder):
-            if not sir2.subset_named(inner.name):
+            if inner not in taken:
                 yield from _search(inner, (*names, plain(inner.name)))
 
 

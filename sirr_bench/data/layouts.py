@@ -1,7 +1,6 @@
 """Telling which layout a folder has, and reading it as a set of any size."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 from sirr_bench.data import sir2
@@ -56,19 +55,14 @@ def _labelled_here(folder: Path) -> list[Sample] | None:
     require(len(pairs) < 2, f"{folder} holds several sets. Make it the data root, and name one: nature or nature200.")
     if name := sir2.subset_named(folder.name):
         subset = sir2.Subset(name, folder)
-        if _hold_truth([subset]):
+        if subset.has_truth:
             return subset.samples(alone=True)
     if pairs:
         return pairs[0].samples()
     subsets = sir2.subsets_in(folder)
-    if len(subsets) == len(subfolders(folder)) and _hold_truth(subsets):
+    if subsets and len(subsets) == len(subfolders(folder)):
         return [sample for subset in subsets for sample in subset.samples(alone=len(subsets) == 1)]
     return None
-
-
-def _hold_truth(subsets: Sequence[sir2.Subset]) -> bool:
-    """A folder of holiday postcards is not SIR², whatever its name."""
-    return any(subset.repacked or sir2.is_tree(subset.folder) for subset in subsets)
 
 
 def _loose(folder: Path) -> list[Sample]:

@@ -27,6 +27,7 @@ class PairedFolder:
     mixture: Path
     transmission: Path
     reflection: Path | None
+    rivals: tuple[Path, ...]  # folders that claim the same layer
 
     @property
     def folder(self) -> Path:
@@ -38,6 +39,7 @@ class PairedFolder:
             not (self.folder / UNFINISHED).exists(),
             f"{self.folder} is a set that `data synth` has not finished. Run the same command again.",
         )
+        require(not self.rivals, f"{listing(self.rivals)} are names for the same layer. Move one away.")
         mixtures = images_by_id(self.mixture)
         require(mixtures, f"{self.mixture} holds no images. Put the mixtures there.")
         transmissions = self._partners(mixtures, self.transmission)
@@ -67,7 +69,6 @@ def paired_folders(folder: Path) -> list[PairedFolder]:
     for naming in _NAMINGS:
         mixture, transmission, reflection = ([path for path in inner if plain(path.name) in names] for names in naming)
         if mixture and transmission:
-            for rivals in (mixture, transmission, reflection):
-                require(len(rivals) < 2, f"{listing(rivals)} are names for the same layer. Move one away.")
-            found.append(PairedFolder(mixture[0], transmission[0], reflection[0] if reflection else None))
+            rivals = tuple(path for paths in (mixture, transmission, reflection) if len(paths) > 1 for path in paths)
+            found.append(PairedFolder(mixture[0], transmission[0], reflection[0] if reflection else None, rivals))
     return found

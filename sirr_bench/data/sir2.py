@@ -49,6 +49,11 @@ class Subset:
     def repacked(self) -> bool:
         return bool(paired_folders(self._contents))
 
+    @property
+    def has_truth(self) -> bool:
+        """A folder of holiday postcards is not SIR², whatever its name."""
+        return self.repacked or is_tree(self.folder)
+
     def samples(self, *, alone: bool) -> list[Sample]:
         """Ids start with the subset's name, except in a repacked subset read `alone`, where they are file stems."""
         contents, prefix = self._contents, f"{self.name}/"
@@ -58,7 +63,11 @@ class Subset:
             found = annotated(read_tree(contents, prefix), contents)
         found = [replace(sample, scene=prefix + self._scene(sample.scene.removeprefix(prefix))) for sample in found]
         other_subsets = tuple(f"{name}/" for name in _FOLDER_NAMES if name != self.name)
-        found = annotated(found, self.folder.parent, lambda image_id: image_id.startswith(other_subsets))
+        found = annotated(  # the folder above may describe all of SIR², or something else altogether
+            found,
+            self.folder.parent,
+            lambda key: not key.startswith(prefix) if alone else key.startswith(other_subsets),
+        )
         return [replace(sample, id=sample.id.removeprefix(prefix)) for sample in found] if pairs and alone else found
 
     def _scene(self, shot: str) -> str:
@@ -67,7 +76,8 @@ class Subset:
 
 
 def subsets_in(folder: Path) -> list[Subset]:
-    return [Subset(name, path) for path in subfolders(folder) if (name := subset_named(path.name))]
+    named = [Subset(name, path) for path in subfolders(folder) if (name := subset_named(path.name))]
+    return named if any(subset.has_truth for subset in named) else []
 
 
 def is_tree(folder: Path) -> bool:

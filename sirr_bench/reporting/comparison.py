@@ -73,8 +73,8 @@ class Comparison:
         assert self.reference
         images = self.sets[dataset].images
         own, other = (side.per_image(dataset, metric, [x.id for x in images]) for side in (entry, self.reference))
-        scored = ~np.isnan(np.vstack([own, other])).any(axis=0)
-        images = [image for image, kept in zip(images, scored, strict=True) if kept]
+        scored = np.flatnonzero(~np.isnan(np.vstack([own, other])).any(axis=0))
+        images = [images[index] for index in scored]
         return images, PairedScores(own[:, scored], other[:, scored], [image.scene for image in images])
 
     def _difference(self, entry: Entry, scope: Scope, metric: str) -> Difference | None:

@@ -60,10 +60,14 @@ def _character(character: str) -> str:
 
 
 def _table(table: Table) -> str:
-    notes = rf"\par\smallskip\raggedright\footnotesize {_escaped(' '.join(table.notes))}"
-    grids = "\n\\par\\medskip\n".join(map(_grid, table.grids))
-    caption = rf"\caption{{{_escaped(table.caption)}}}\smallskip"
-    return "\n".join([r"\begin{table}[htbp]", r"\centering", caption, grids, notes, r"\end{table}"])
+    """A float for each grid, since a float cannot break across pages. The notes go under the first."""
+    floats = []
+    for index, grid in enumerate(table.grids):
+        caption = rf"\caption{{{_escaped(table.caption)}{' (continued)' if index else ''}}}\smallskip"
+        notes = rf"\par\smallskip\raggedright\footnotesize {_escaped(' '.join(table.notes))}"
+        body = [caption, _grid(grid), *([notes] if table.notes and not index else [])]
+        floats.append("\n".join([r"\begin{table}[!htbp]", r"\centering", *body, r"\end{table}"]))
+    return "\n\n".join(floats)
 
 
 def _grid(columns: Sequence[Column]) -> str:

@@ -71,4 +71,5 @@ def load_rows(folder: Path) -> SavedRows:
 def _read_row(entry: dict[str, Any], folder: Path) -> Row:
     entry["folders"] = [folder / path for path in entry["folders"]]
     entry["published"] = [Published(**each) for each in entry["published"]]
-    return Row(**entry | {"cost": Cost(**entry["cost"])})
+    entry["cost"] = Cost(**entry["cost"])
+    return Row(**entry)

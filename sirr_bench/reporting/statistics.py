@@ -40,41 +40,38 @@ def paired_interval(sets: Sequence[PairedScores], *, shared_seeds: bool = False)
 
     Each set's scenes are resampled, and so are each side's seeds; with `shared_seeds` both sides are the same
     checkpoints, which are drawn together. The percentile interval is too short when there are few of either
-    (Hesterberg, 2015), so it is stretched about the estimate to the width of Welch's t interval.
+    (Hesterberg, 2015), so it is stretched about the estimate to the width that their t quantiles ask for.
     """
-    from scipy import stats
-
     scores, reference = np.hstack([each.scores for each in sets]), np.hstack([each.reference for each in sets])
-    if not (np.isfinite(scores).all() and np.isfinite(reference).all()):
+    if not np.isfinite(np.vstack([scores, reference])).all() or any(len(set(each.scenes)) < 2 for each in sets):
         return None
     rng = np.random.default_rng(0)
-    sources = []  # for each source of variation: how far each resample moves the estimate, and its number of units
+    of_scenes = []
     for each in sets:
         _, scene = np.unique(each.scenes, return_inverse=True)
-        sizes = np.bincount(scene)
-        if len(sizes) < 2:
-            return None
         share = len(scene) / scores.shape[1]
-        sources.append((share * _shifts(np.bincount(scene, each.differences), sizes, rng), len(sizes)))
+        of_scenes.append(_resample(share * np.bincount(scene, each.differences), np.bincount(scene), rng))
     own, other = scores.mean(axis=1), reference.mean(axis=1)
-    for seeds in [own - other] if shared_seeds else [own, -other]:
-        if len(seeds) > 1:
-            sources.append((_shifts(seeds, np.ones(len(seeds)), rng), len(seeds)))
+    sides = [own - other] if shared_seeds else [own, -other]
+    of_seeds = [_resample(seeds, np.ones(len(seeds)), rng) for seeds in sides if len(seeds) > 1]
 
+    shifts = np.sum([source.shifts for source in of_scenes + of_seeds], axis=0)
+    low, high = np.quantile(shifts, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+    # One margin for scenes and seeds together would trust two seeds too much whenever they happen to agree.
+    width = 2 * np.hypot(_margin(of_scenes), _margin(of_seeds))
+    stretch = max(1, width / (high - low)) if high > low else 0
     estimate = own.mean() - other.mean()
-    shifts, units = map(np.array, zip(*sources, strict=True))
-    low, high = np.quantile(shifts.sum(axis=0), [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
-    if high == low:
-        return Interval(float(estimate), float(estimate))
-    variances = shifts.var(axis=1) * units / (units - 1)
-    freedom = variances.sum() ** 2 / (variances**2 / (units - 1)).sum()  # Welch–Satterthwaite
-    width = 2 * stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * np.sqrt(variances.sum())
-    stretch = max(1, width / (high - low))
     return Interval(float(estimate + stretch * low), float(estimate + stretch * high))
 
 
-def _shifts(totals: NDArray[np.number], sizes: NDArray[np.number], rng: np.random.Generator) -> Floats:
-    """The mean of each resample of whole units, less the mean of the sample."""
+@dataclass(frozen=True)
+class _Resampled:
+    shifts: Floats  # how far each resample moves the estimate
+    units: int  # the scenes or seeds that were drawn from
+
+
+def _resample(totals: NDArray[np.number], sizes: NDArray[np.number], rng: np.random.Generator) -> _Resampled:
+    """Draw whole units, each with the total and the number of its values."""
     from scipy import stats
 
     def mean(unit_totals: Floats, unit_sizes: Floats, axis: int) -> Floats:
@@ -83,4 +80,16 @@ def _shifts(totals: NDArray[np.number], sizes: NDArray[np.number], rng: np.rando
     resampled = stats.bootstrap(
         (totals, sizes), mean, paired=True, n_resamples=RESAMPLES, batch=500, method="percentile", rng=rng
     )
-    return resampled.bootstrap_distribution - totals.sum() / sizes.sum()
+    return _Resampled(resampled.bootstrap_distribution - totals.sum() / sizes.sum(), len(sizes))
+
+
+def _margin(sources: Sequence[_Resampled]) -> float:
+    """Half the width of the t interval of independent sources, with Welch and Satterthwaite's degrees of freedom."""
+    from scipy import stats
+
+    units = np.array([source.units for source in sources])
+    variances = np.array([source.shifts.var() for source in sources]) * units / (units - 1)
+    if not variances.any():
+        return 0
+    freedom = variances.sum() ** 2 / (variances**2 / (units - 1)).sum()
+    return stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * np.sqrt(variances.sum())

@@ -13,7 +13,8 @@ from sirr_bench.reporting.rows import Published
 
 ABSENT = "–"
 # Past so many columns of numbers, further sets go to another table.
-MOST_SCORE_COLUMNS, MOST_DIFFERENCE_COLUMNS = 12, 6
+MOST_COLUMNS = 12
+MOST_WIDE_COLUMNS = 6  # those with a spread or an interval
 # Each field of `Cost`: its heading, the unit it is shown in, and the decimals.
 COSTS = {
     "parameters": ("Parameters (M)", 1e6, 2),
@@ -74,13 +75,13 @@ def difference_cell(difference: Difference | None, metric: str) -> Cell:
 def _scores(comparison: Comparison) -> Table:
     entries = [entry for entry in comparison.entries if entry.runs or entry.row.reason or not entry.row.published]
     leading = [_names(entries)]
-    if any(len(entry.runs) > 1 for entry in entries):
+    if has_seeds := any(len(entry.runs) > 1 for entry in entries):
         counts = [len(entry.runs) if entry.runs and not entry.is_input else ABSENT for entry in entries]
         leading.append(Column("", "Seeds", [Cell(str(count)) for count in counts]))
     if labels := notes.training_labels(comparison):
         leading.append(Column("", "Data", [Cell(labels.get(notes.training_data(x), ABSENT)) for x in entries]))
     groups = _groups(comparison, entries, partial(_score_cell, comparison))
-    grids = _grids(leading, groups, MOST_SCORE_COLUMNS)
+    grids = _grids(leading, groups, MOST_WIDE_COLUMNS if has_seeds else MOST_COLUMNS)
     return Table(comparison.title or "Measured scores", grids, notes.score_notes(comparison))
 
 
@@ -100,7 +101,7 @@ def _differences(comparison: Comparison) -> Table | None:
         return difference_cell(comparison.differences.get((entry, scope, metric)), metric)
 
     groups = _groups(comparison, comparison.contenders, cell)
-    grids = _grids([_names(comparison.contenders)], groups, MOST_DIFFERENCE_COLUMNS)
+    grids = _grids([_names(comparison.contenders)], groups, MOST_WIDE_COLUMNS)
     caption = _titled(comparison, f"Difference from {comparison.reference.name}")
     return Table(caption, grids, [*comparison.notes, *notes.difference_notes(comparison)])
 
@@ -126,7 +127,7 @@ def _published(comparison: Comparison) -> Table | None:
         Column("", "Published in", [Cell(each.source) for each in sources]),
     ]
     datasets = dict.fromkeys(name for each in sources for name in each.figures)
-    grids = _grids(leading, [_published_columns(name, sources) for name in datasets], MOST_SCORE_COLUMNS)
+    grids = _grids(leading, [_published_columns(name, sources) for name in datasets], MOST_COLUMNS)
     caution = "Each source has its own protocol and copies of the sets, so these are ranked with nothing."
     return Table(_titled(comparison, "Published figures, not measured here"), grids, [caution])
 

@@ -103,6 +103,13 @@ def test_copies_that_score_differently_are_never_chosen_between_silently(tmp_pat
     assert find("real20", tmp_path).variant == "20 images, long side 512"
 
 
+def test_other_folders_under_the_root_do_no_harm(tmp_path):
+    put(paired(tmp_path, "a", ("input", "gt", "target")), ["photos/objects/a.jpg"])
+    paired(tmp_path / "nature", manifests.NATURE)
+    assert find("nature", tmp_path).variant == "20 images"
+    assert main(["data", "check", "--data.root", str(tmp_path), "--quick"]) == 0
+
+
 def test_what_is_not_found_says_what_to_do(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="SIRR_BENCH_DATA"):
         find("nature", None)
