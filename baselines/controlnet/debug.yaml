@@ -1,0 +1,2 @@
+extends: [../../experiments/ldiffer/debug.yaml, model.yaml]
+name: ControlNet (debug stand-in backbone)

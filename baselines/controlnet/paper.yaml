@@ -1,0 +1,2 @@
+extends: [../../experiments/ldiffer/paper.yaml, model.yaml]
+name: ControlNet

@@ -1,0 +1,29 @@
+# L-DiffER on a small stand-in for Stable Diffusion, which `sirr-bench weights pretrain` makes. Minutes on a CPU.
+extends: paper.yaml
+name: L-DiffER (small stand-in backbone)
+model:
+  init_args:
+    backbone: small
+    gradient_checkpointing: false
+    sampling: {patch_size: 32, whole_up_to: 0}
+optimizer:
+  init_args: {lr: 1.0e-3, betas: [0.9, 0.99], fused: null}
+schedule: {warmup_steps: 50, cosine: true}
+data:
+  photos: demo-train
+  pairs: []
+  synthetic_weight: 1
+  epoch_size: null
+  crop_size: 32
+  batch_size: 16
+  validation_count: 16
+  test: [demo]
+validation:
+  every: 1000
+  metrics: [psnr, ssim]
+trainer:
+  max_steps: 3000
+  max_epochs: null
+  devices: 1
+  accumulate_grad_batches: 1
+  gradient_clip_val: 1.0

@@ -1,0 +1,21 @@
+title: Language descriptions (L-DiffER, Fig. 11)
+notes:
+  - The paper shows pictures only, and its test captions were not released. All rows share one trained model.
+  - The stand-in backbones' text encoders are untrained, so on them the rows differ without showing what language is worth.
+needs_captions: true
+base: ../ldiffer/{scale}.yaml
+test: [sir2, real20, nature]
+reference: Ours
+variants:
+  W/o neg.:
+    overrides: {model.init_args.descriptions: no_negative}
+  W/o dsc.:
+    overrides: {model.init_args.descriptions: none}
+  Ex. dsc.:
+    overrides: {model.init_args.descriptions: swapped}
+  Wrong dsc.:
+    overrides: {model.init_args.descriptions: wrong}
+  Ours: {}
+scales:
+  small: {test: [demo], metrics: [psnr, ssim]}
+  debug: {test: [demo], metrics: [psnr, ssim]}

@@ -1,0 +1,141 @@
+"""The frozen latent diffusion model that L-DiffER steers, and its folder in diffusers' format."""
+
+import hashlib
+import math
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from sirr_bench.errors import UserError, require
+from sirr_bench.methods.ldiffer import libraries
+from sirr_bench.methods.ldiffer.architectures import SCHEDULER, Architecture
+from sirr_bench.methods.ldiffer.autoencoder import Autoencoder, autocast_dtype
+from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS, Diffusion
+from sirr_bench.randomness import generator
+
+#: The subfolders of a backbone, and the class that reads each.
+PARTS = {
+    "vae": "diffusers.AutoencoderKL",
+    "unet": "diffusers.UNet2DConditionModel",
+    "text_encoder": "transformers.CLIPTextModel",
+    "tokenizer": "transformers.CLIPTokenizer",
+    "scheduler": "diffusers.DDIMScheduler",
+}
+
+
+class Backbone(nn.Module):
+    def __init__(
+        self, vae: Any, unet: Any, text_encoder: Any, tokenizer: Any, scheduler: Any, folder: Path | None = None
+    ) -> None:
+        super().__init__()
+        self.autoencoder, self.unet, self.text_encoder = Autoencoder(vae), unet, text_encoder
+        self.tokenizer, self.scheduler, self.folder = tokenizer, scheduler, folder
+        self.diffusion = Diffusion(scheduler)
+        self._stored_as = torch.float32
+        self.requires_grad_(False).eval()
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        backbone = cls(**{part: load_part(folder, part) for part in PARTS}, folder=folder)
+        schedule, unet = backbone.scheduler.config, backbone.unet.config
+        require(
+            (schedule.prediction_type, schedule.num_train_timesteps) == ("epsilon", TIMESTEPS)
+            and unet.in_channels == backbone.autoencoder.channels
+            and unet.addition_embed_type is None,
+            f"The backbone in {folder} is not of Stable Diffusion 1.5's kind: L-DiffER needs a U-Net that predicts the "
+            f"noise over {TIMESTEPS} timesteps from one latent and one text encoder. Choose another backbone.",
+        )
+        require(
+            len(backbone.tokenizer) == backbone.text_encoder.config.vocab_size,  # without its files, it loads empty
+            f"{folder / 'tokenizer'} does not hold the text encoder's vocabulary. Copy or download it again.",
+        )
+        return backbone
+
+    @classmethod
+    def untrained(cls, architecture: Architecture) -> Self:
+        """Random weights that are the same on every machine; under `torch.device("meta")`, only their shapes."""
+        tokenizer = _letter_tokenizer()
+        tokens = {name: getattr(tokenizer, name) for name in ("vocab_size", "bos_token_id", "eos_token_id")}
+        text_config = libraries.find("transformers.CLIPTextConfig")(**tokens | architecture.text_encoder)
+        backbone = cls(
+            libraries.find(PARTS["vae"])(**architecture.vae),
+            libraries.find(PARTS["unet"])(**architecture.unet),
+            libraries.find(PARTS["text_encoder"])(text_config),
+            tokenizer,
+            libraries.find(PARTS["scheduler"])(**SCHEDULER),
+        )
+        for name, parameter in backbone.named_parameters():
+            if parameter.ndim > 1 and not parameter.is_meta:
+                layer = name.removeprefix("text_encoder.text_model").removeprefix("text_encoder")
+                draws = torch.from_numpy(generator(layer).random(parameter.shape, dtype=np.float32))
+                parameter.copy_((2 * draws - 1) / math.sqrt(parameter[0].numel()))
+            elif name.endswith("bias"):
+                parameter.zero_()
+        return backbone
+
+    def save(self, folder: Path) -> None:
+        """Write a folder that `load` and diffusers' own pipelines read."""
+        parts = (self.autoencoder.vae, self.unet, self.text_encoder, self.tokenizer, self.scheduler)
+        pipeline = libraries.find("diffusers.StableDiffusionPipeline")(
+            **dict(zip(PARTS, parts, strict=True)),
+            safety_checker=None,
+            feature_extractor=None,
+            requires_safety_checker=False,
+        )
+        pipeline.save_pretrained(folder)
+
+    def train(self, mode: bool = True) -> Self:
+        return super().train(False)
+
+    def embed(self, prompts: list[str]) -> Tensor:
+        """CLIP's hidden states. A prompt is cut at the encoder's 77 tokens."""
+        length = self.text_encoder.config.max_position_embeddings
+        tokens = self.tokenizer(prompts, padding="max_length", max_length=length, truncation=True, return_tensors="pt")
+        return self.text_encoder(tokens.input_ids.to(self.text_encoder.device))[0]
+
+    def fingerprint(self) -> Tensor:
+        """Eight bytes that tell sets of weights apart, whatever their folder, and whether kept as float32 or 16."""
+        heads = (parameter.flatten()[:256].half().cpu().numpy().tobytes() for parameter in self.parameters())
+        return torch.tensor(list(hashlib.blake2b(b"".join(sorted(heads)), digest_size=8).digest()), dtype=torch.uint8)
+
+    def match_autocast(self, device: torch.device) -> None:
+        """Keep the weights in the type that autocast would otherwise convert them to at every call."""
+        dtype = autocast_dtype(device)
+        if dtype == self._stored_as:
+            return
+        with torch.inference_mode(False):  # or weights converted during validation could not be trained through
+            if self._stored_as != torch.float32:
+                assert self.folder, "The weights are rounded, and there is no folder to read them from again."
+                self.float().load_state_dict(self.load(self.folder).state_dict())
+            for part in (self.unet, self.text_encoder) if dtype == torch.float16 else (self,):
+                for layer in part.modules():
+                    if isinstance(layer, nn.Conv2d | nn.Linear):
+                        layer.to(dtype)
+        self._stored_as = dtype
+
+
+def load_part(folder: Path, part: str) -> Any:
+    """One of `PARTS`, in float32. The libraries would fill in missing weights at random, so those are an error."""
+    advice = f"A backbone is a folder in diffusers' format, with {', '.join(PARTS)}. Copy or download it again."
+    require((folder / part).is_dir(), f"The backbone {folder} has no folder `{part}`. {advice}")
+    reader = libraries.find(PARTS[part])
+    try:
+        if not issubclass(reader, nn.Module):
+            return reader.from_pretrained(folder / part)  # type: ignore[attr-defined]
+        model, report = reader.from_pretrained(folder / part, output_loading_info=True)  # type: ignore[attr-defined]
+    except Exception as error:  # the libraries, safetensors and tokenizers share no narrower class
+        raise UserError(f"Cannot read {folder / part}: {str(error).strip()[:300]} {advice}") from error
+    missing = sorted(report["missing_keys"])
+    require(not missing, f"{folder / part} lacks {len(missing)} weights, such as {missing[:2]}. {advice}")
+    return model.float()
+
+
+def _letter_tokenizer() -> Any:
+    """CLIP's tokenizer without merges, so that each byte is a token."""
+    letters = sorted(libraries.find("tokenizers.pre_tokenizers").ByteLevel.alphabet())
+    tokens = [*letters, *(f"{letter}</w>" for letter in letters), "<|startoftext|>", "<|endoftext|>"]
+    vocabulary = {token: index for index, token in enumerate(tokens)}
+    return libraries.find(PARTS["tokenizer"])(vocab=vocabulary, merges=[], model_max_length=77)
