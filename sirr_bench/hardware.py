@@ -1,11 +1,14 @@
 """Choosing a device and a precision that suit the machine."""
 
+import ctypes
+import platform
 from typing import Literal
 
 import torch
 
 Precision = Literal["32-true", "bf16-mixed", "16-mixed"]
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 _HALF_TYPES = {"bf16-mixed": torch.bfloat16, "16-mixed": torch.float16}
 
 
@@ -20,6 +23,14 @@ def default_precision(device: torch.device) -> Precision:
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return "bf16-mixed" if native else "32-true"
+
+
+def reuse_freed_memory() -> None:
+    """Keep glibc from handing each freed tensor back to the system, and faulting its pages in again for the next."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**30)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**30)
 
 
 def describe(device: torch.device) -> str:

@@ -7,7 +7,7 @@ optimizer:
   init_args: {lr: 8.0e-5, betas: [0.9, 0.99]}
 ema: {decay: 0.995, every: 10}
 data:
-  # The paper's 800 rendered, 200 Nature and 89 Real pairs. Here the rendered share is drawn afresh for each sample.
+  # In the proportions of the paper's 800 rendered, 200 Nature and 89 Real pairs, but rendered afresh for each sample.
   photos: diode
   recipe: glass-paper
   synthetic_weight: 800

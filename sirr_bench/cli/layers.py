@@ -1,12 +1,12 @@
 """Where a run's settings come from: a checkpoint, then config files, then the command line, each over the last."""
 
-import argparse
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from pathlib import Path
 
 from jsonargparse import ArgumentParser
 
+from sirr_bench.cli.parser import take_option
 from sirr_bench.configs import Config, load_config, merge
 from sirr_bench.errors import require
 from sirr_bench.training.checkpoints import Checkpoint
@@ -21,13 +21,11 @@ def parse_layers(
     """All of `parser`'s settings as plain values. The filters choose what each lower layer passes on."""
     parser.add_argument("--config", help="A YAML file, or the name of a shipped one such as rddm/small.yaml.")
     parser.add_argument("--ckpt_path", help="A checkpoint, whose settings are the defaults.")
-    sources = argparse.ArgumentParser(prog=parser.prog, add_help=False, allow_abbrev=False)
-    sources.add_argument("--config", action="append", default=[])
-    sources.add_argument("--ckpt_path", type=Path)
-    given, rest = sources.parse_known_args(arguments)
-    checkpoint = given.ckpt_path and Checkpoint.read(given.ckpt_path)
+    files, rest = take_option("--config", arguments)
+    checkpoints, rest = take_option("--ckpt_path", rest)
+    checkpoint = Checkpoint.read(Path(checkpoints[-1]).expanduser()) if checkpoints else None
     saved = from_checkpoint(checkpoint.origin.config) if checkpoint else {}
-    base = merge(saved, from_files(merge(*map(load_config, given.config))))
+    base = merge(saved, from_files(merge(*map(load_config, files))))
     require(
         "model" in base or any(word == "-h" or word.startswith(("--help", "--model")) for word in rest),
         "Say which method to run, by --ckpt_path or by a --config such as rddm/small.yaml.",

@@ -1,6 +1,7 @@
 """Finds the command and runs it. Nothing heavy is imported until then, so that `--help` is instant."""
 
 import importlib
+import io
 import sys
 from collections.abc import Sequence
 
@@ -34,6 +35,8 @@ def usage() -> str:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # tables hold arrows, which a redirected Windows console lacks
     command = _command_in(words)
     if command is None:
         return _answer_without_command(words)

@@ -1,5 +1,7 @@
 """The argument parser that every command starts from."""
 
+import argparse
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -11,6 +13,14 @@ from sirr_bench.parsing import Parser
 
 def command_parser(command: str) -> Parser:
     return Parser(prog=f"sirr-bench {command}", description=COMMANDS[command])
+
+
+def take_option(option: str, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The values of one option, which must be read before the rest can be, and the other arguments."""
+    reader = argparse.ArgumentParser(prog="sirr-bench", add_help=False, allow_abbrev=False)
+    reader.add_argument(option, dest="values", action="append", default=[])
+    given, rest = reader.parse_known_args(arguments)
+    return given.values, rest
 
 
 def add_flat_options(parser: Parser, options: Any) -> None:

@@ -24,7 +24,10 @@ def main(arguments: Sequence[str]) -> int:
     options, out = Predicting(**{field.name: given[field.name] for field in fields(Predicting)}), Path(given["out"])
     samples = find_inputs(Path(given["input"]), out, options)
     failures = 0
-    for error in predict(load_method(checkpoint, given["model"]), samples, out, options):
+    method = load_method(checkpoint, given["model"])
+    for caveat in method.caveats():
+        print(caveat)
+    for error in predict(method, samples, out, options):
         print(error, file=sys.stderr)
         failures += 1
     print(f"Wrote {len(samples) - failures} of {len(samples)} images to {out}")

@@ -1,12 +1,11 @@
 """The options that `data synth` and `data preview` share, so that one config serves both."""
 
-import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
 from jsonargparse import ArgumentParser, Namespace
 
-from sirr_bench.cli.parser import command_parser
+from sirr_bench.cli.parser import command_parser, take_option
 from sirr_bench.configs import load_config, merge
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis.recipe import Recipe
@@ -37,10 +36,8 @@ def synthesis_parser(command: str) -> ArgumentParser:
 
 def parse_synthesis(parser: ArgumentParser, arguments: Sequence[str], ignored: Sequence[str] = ()) -> Namespace:
     """The command line over the config files, less their `ignored` keys, with the photographs found."""
-    sources = argparse.ArgumentParser(prog=parser.prog, add_help=False, allow_abbrev=False)
-    sources.add_argument("--config", action="append", default=[])
-    files, rest = sources.parse_known_args(arguments)
-    config = {key: value for key, value in merge(*map(load_config, files.config)).items() if key not in ignored}
+    files, rest = take_option("--config", arguments)
+    config = {key: value for key, value in merge(*map(load_config, files)).items() if key not in ignored}
     given = parser.instantiate(parser.parse_args(rest, namespace=parser.parse_object(config)))
     require(given.photos, "Say which photographs to mix, by --photos DIR. To try it out, use --photos demo-train.")
     if isinstance(given.recipe, str):

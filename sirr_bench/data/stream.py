@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import torch
@@ -60,7 +60,7 @@ class PairSource:
 
     def draw(self, seed: int) -> Draw:
         rng = generator(seed, "pair")
-        sample = self.samples[rng.integers(len(self.samples))]
+        sample = self.samples[int(rng.integers(len(self.samples)))]
         paths = (sample.mixture, sample.transmission, sample.reflection)
         layers = self.cropper(tuple(path for path in paths if path), rng)
         if sample.reflection is None:
@@ -104,26 +104,22 @@ def collate(draws: list[Draw]) -> Draws:
 
 def to_batch(draws: Draws, recipe: Recipe) -> Batch:
     """Mix the synthetic samples, on whichever device the crops are."""
-    mixture, transmission, reflection = (
-        layer.contiguous(memory_format=torch.channels_last) / 255 for layer in draws.layers.unbind(1)
-    )
+    rows = [row for row, synthetic in enumerate(draws.synthetic) if synthetic]
     negative_prompts = list(draws.negative_prompts)
     parameters: list[dict[str, float]] = [{} for _ in draws.seeds]
-    if rows := [row for row, synthetic in enumerate(draws.synthetic) if synthetic]:
-        layers, kept = synthesise(
-            recipe, transmission[rows], reflection[rows], _pick(draws.seeds, rows), _pick(negative_prompts, rows)
-        )
-        mixture[rows], transmission[rows], reflection[rows] = layers.mixture, layers.transmission, layers.reflection
-        for row, prompt, drawn in zip(rows, kept, layers.parameters, strict=True):
-            negative_prompts[row], parameters[row] = prompt, drawn
+    layers = [] if all(draws.synthetic) else [layer / 255 for layer in draws.layers.unbind(1)]
+    if rows:
+        _, front, back = (draws.layers[rows] if layers else draws.layers).unbind(1)
+        seeds, captions = [draws.seeds[row] for row in rows], [negative_prompts[row] for row in rows]
+        mixed, visible = synthesise(recipe, front / 255, back / 255, seeds, captions)
+        made = [mixed.mixture, mixed.transmission, mixed.reflection]
+        for layer, synthetic in zip(layers, made, strict=False):
+            layer[rows] = synthetic
+        layers = layers or made
+        for row, caption, drawn in zip(rows, visible, mixed.parameters, strict=True):
+            negative_prompts[row], parameters[row] = caption, drawn
+    mixture, transmission, reflection = layers
     has_reflection = torch.tensor(draws.has_reflection, device=mixture.device)
     return Batch(
         mixture, transmission, reflection, has_reflection, draws.seeds, draws.prompts, negative_prompts, parameters
     )
-
-
-_Item = TypeVar("_Item")
-
-
-def _pick(items: list[_Item], rows: list[int]) -> list[_Item]:
-    return [items[row] for row in rows]

@@ -32,7 +32,9 @@ def format_results(results: Results) -> str:
         title += f", {scoring.reflection_truth} reflection as truth"
     if results.provenance.is_ceiling:
         title += f". {results.provenance.method} is a ceiling: it was given the ground truth"
-    return "\n".join([title, *lines, *(f"[{number}] {note}." for note, number in notes.items())])
+    return "\n".join(
+        [title, *lines, *results.provenance.caveats, *(f"[{number}] {note}." for note, number in notes.items())]
+    )
 
 
 def _cell(name: str, summary: Summary, results: Results, notes: dict[str, int]) -> str:

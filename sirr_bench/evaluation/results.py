@@ -26,6 +26,7 @@ class Provenance:
     method: str  # the name to show
     method_class: str = ""
     is_ceiling: bool = False
+    caveats: list[str] = field(default_factory=list)
     checkpoint_hash: str = ""
     weights: str = ""  # "ema" or "raw"
     precision: str = ""

@@ -1,6 +1,7 @@
 """What every method implements, and the training step that they share."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
@@ -49,6 +50,14 @@ class Method(LightningModule):
 
     def prepare_training(self) -> None:
         """Load loss networks and pretrained initial weights. Called once, before any checkpoint is restored."""
+
+    def external_files(self) -> list[Path]:
+        """The files and folders that `configure_model` reads. A study's results go stale when they change."""
+        return []
+
+    def caveats(self) -> list[str]:
+        """Sentences that must accompany every result, such as that a backbone is a stand-in."""
+        return []
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         """The optimiser's parameter groups. A group's `lr_scale` multiplies the configured learning rate."""

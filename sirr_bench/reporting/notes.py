@@ -36,7 +36,15 @@ def score_notes(comparison: Comparison) -> list[str]:
     if any(entry.is_ceiling for entry in comparison.entries):
         notes.append("A ceiling is given the ground truth, and is not ranked.")
     notes += [f"Training data {label}: {mixture}." for mixture, label in training_labels(comparison).items()]
-    return notes + _metric_notes(comparison)
+    return notes + _caveats(comparison) + _metric_notes(comparison)
+
+
+def _caveats(comparison: Comparison) -> list[str]:
+    rows: dict[str, dict[str, None]] = {}
+    for entry in comparison.entries:
+        for caveat in (caveat for run in entry.runs for caveat in run.provenance.caveats):
+            rows.setdefault(caveat, {})[entry.name] = None
+    return [f"{', '.join(names)}: {caveat}" for caveat, names in rows.items()]
 
 
 def _metric_notes(comparison: Comparison) -> list[str]:

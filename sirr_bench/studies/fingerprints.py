@@ -1,8 +1,10 @@
 """Hashes of settings and of the files behind them, under which runs and results are stored."""
 
 import hashlib
+import inspect
 import json
 import os
+import pkgutil
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -16,6 +18,13 @@ from sirr_bench.files import content_hash
 
 def key_of(*parts: Any) -> str:
     return hashlib.sha256(json.dumps([__version__, *parts], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _users_module(class_path: str | None) -> Path | None:
+    """The file that defines a user's own class: editing it must not leave a study with the old network's results."""
+    if class_path is None or class_path.split(".")[0] in {"sirr_bench", "torch", "lightning"}:
+        return None
+    return Path(inspect.getfile(pkgutil.resolve_name(class_path)))
 
 
 class Fingerprints:
@@ -44,10 +53,13 @@ class Fingerprints:
     def of_settings(self, settings: Any) -> Any:
         """The settings, with the contents of any file or folder that one of them names, such as a backbone."""
         if isinstance(settings, dict):
-            return {key: self.of_settings(value) for key, value in settings.items()}
+            code = self.of_files([_users_module(settings.get("class_path"))])
+            return [code, {key: self.of_settings(value) for key, value in settings.items()}]
         if isinstance(settings, list):
             return [self.of_settings(value) for value in settings]
         if isinstance(settings, str) and settings and os.path.exists(path := Path(settings).expanduser()):  # noqa: PTH110
-            files = [path] if path.is_file() else sorted(each for each in path.rglob("*") if each.is_file())
-            return [settings, self.of_files(files)]
+            return [settings, self.of_trees([path])]
         return settings
+
+    def of_trees(self, paths: Iterable[Path]) -> str:
+        return self.of_files(file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file())

@@ -14,14 +14,15 @@ from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.protocols import protocol_named
 from sirr_bench.evaluation.summary import require_distinct_names
 from sirr_bench.hardware import default_device, describe
+from sirr_bench.methods.base import Method
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.studies.definition import Study, Variant
 from sirr_bench.studies.fingerprints import Fingerprints, key_of
 from sirr_bench.studies.steps import Costing, Scoring, Step, Testing, Training
-from sirr_bench.training import run_folder
 from sirr_bench.training.checkpoints import Checkpoint
 from sirr_bench.training.fit import prepare_fit
+from sirr_bench.training.run_folder import last_checkpoint
 from sirr_bench.training.settings import build, resolve
 from sirr_bench.training.trainer import make_ready, make_trainer
 
@@ -107,8 +108,9 @@ class Plan:
             checkpoint = Checkpoint.read(self._locate(variant.checkpoint))
             saved = {"model": checkpoint.origin.config["model"]}
             config = resolve(merge(saved, _without_model(self.study.overrides), variant.overrides))
-            make_ready(build(config).model, checkpoint)
-            return PlannedRow("checkpoint as it is", [self._plan_test(name, config, checkpoint.path)])
+            method = build(config).model
+            make_ready(method, checkpoint)
+            return PlannedRow("checkpoint as it is", [self._plan_test(name, config, method, checkpoint.path)])
         base = self.study.base_config(variant)
         config = merge(base, variant.overrides)
         if initial := variant.init_weights or config.get("init_weights"):
@@ -117,18 +119,19 @@ class Plan:
         method = build(config).model
         method.configure_model()
         if not any(tensor.requires_grad for tensor in method.parameters()):
-            return PlannedRow("nothing to train", [self._plan_test(name, config, None)])
-        trainings = self._plan_trainings(name, config, base, method.inference_settings)
-        tests = [self._plan_test(name, config, run_folder.last_checkpoint(each.folder), each) for each in trainings]
+            return PlannedRow("nothing to train", [self._plan_test(name, config, method, None)])
+        trainings = self._plan_trainings(name, config, base, method)
+        tests = [self._plan_test(name, config, method, last_checkpoint(each.folder), each) for each in trainings]
         return PlannedRow("fine-tuned" if initial else "trained from scratch", tests)
 
-    def _plan_trainings(self, name: str, config: Config, base: Config, inference: tuple[str, ...]) -> list[Training]:
+    def _plan_trainings(self, name: str, config: Config, base: Config, method: Method) -> list[Training]:
         """One run a seed. Inference settings are no part of it: validation uses the base's."""
-        given = config["model"].get("init_args", {})
+        given, inference = config["model"].get("init_args", {}), method.inference_settings
         trained = {key: value for key, value in given.items() if key not in inference}
         identity = _without_incidentals(config) | {"model": [config["model"]["class_path"], trained], "seed": None}
         key = key_of(
             self._fingerprints.of_settings(identity),
+            self._fingerprints.of_trees(method.external_files()),
             self._fingerprints.of_training_data(build(config).data),
             self._fingerprints.of_files([config["init_weights"] and Path(config["init_weights"])]),
         )
@@ -148,11 +151,15 @@ class Plan:
             trainings.append(self._jobs[folder].training)
         return [training for training in trainings if training]
 
-    def _plan_test(self, name: str, config: Config, checkpoint: Path | None, training: Training | None = None) -> Step:
+    def _plan_test(
+        self, name: str, config: Config, method: Method, checkpoint: Path | None, training: Training | None = None
+    ) -> Step:
         hardware = {key: value for key, value in config["trainer"].items() if key in _HARDWARE}
         data = {"root": self.root and str(self.root), "test": self.study.test}
         tested = {"name": name, "model": config["model"], "data": data, "trainer": hardware}
-        weights = None if training else self._fingerprints.of_files([checkpoint])
+        weights = (
+            None if training else self._fingerprints.of_trees([*method.external_files(), *filter(None, [checkpoint])])
+        )
         model = self._fingerprints.of_settings(config["model"])
         key = key_of(self._evaluation_key, model, hardware.get("precision"), weights)
         step = Testing((training.folder if training else self.store) / "results" / key, tested, checkpoint, self.study)

@@ -58,8 +58,8 @@ def write_tables(plan: Plan, out: Path) -> Comparison:
     if study.cost_size:
         device = default_device()
         notes.append(
-            f"One {study.cost_size}×{study.cost_size} image on {describe(device)}, in {default_precision(device)}, with "
-            "untrained weights. Memory counts weights and tensors."
+            f"One {study.cost_size}×{study.cost_size} image on {describe(device)}, in {default_precision(device)}, "
+            "with untrained weights. Memory counts weights and tensors."
         )
     rows = [_row(plan, name) for name in study.variants]
     save_rows(out, rows, reference=study.reference, title=_title(study), notes=notes)

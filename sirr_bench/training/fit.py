@@ -38,7 +38,7 @@ def fit(config: Config, out: Path | None = None, resume: Checkpoint | None = Non
     add_callbacks(trainer, run.schedule, run.ema, *([scoring] if run.data.validation_share else []), saving)
     first = is_first_rank(trainer)
     with _recording(trainer, run, origin, out, resume) if first else nullcontext():
-        trainer.fit(run.model, datamodule=run.data, ckpt_path=resume and resume.path, weights_only=True)
+        trainer.fit(run.model, datamodule=run.data, ckpt_path=resume.path if resume else None, weights_only=True)
     return out if first else None
 
 

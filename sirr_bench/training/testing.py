@@ -58,6 +58,7 @@ def run_test(
         run.name,
         config["model"]["class_path"],
         method.is_ceiling,
+        method.caveats(),
         precision=str(trainer.precision),
         inference=config["model"].get("init_args", {}) | {"tile": testing.tile},
         evaluation_seed=run.seed,

@@ -12,7 +12,7 @@ from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
 from sirr_bench.errors import UserError, require
-from sirr_bench.hardware import default_device, default_precision
+from sirr_bench.hardware import default_device, default_precision, reuse_freed_memory
 from sirr_bench.methods.base import Method
 from sirr_bench.training.checkpoints import AtomicCheckpointIO, Checkpoint, Weights
 from sirr_bench.training.progress import Progress
@@ -33,7 +33,7 @@ def make_trainer(section: Namespace, **managed: Any) -> Trainer:
     arguments["plugins"] = [*_as_list(arguments["plugins"]), AtomicCheckpointIO()]
     progress = [] if arguments["enable_progress_bar"] is False else [Progress()]
     arguments["callbacks"] = [*_as_list(arguments["callbacks"]), *progress]
-    fixed = {"logger": False, "enable_checkpointing": False, "use_distributed_sampler": False}
+    fixed: dict[str, Any] = {"logger": False, "enable_checkpointing": False, "use_distributed_sampler": False}
     try:
         trainer = Trainer(**arguments | fixed | managed)
     except (MisconfigurationException, ValueError) as error:
@@ -63,6 +63,7 @@ def launched_externally(trainer: Trainer) -> bool:
 
 def make_ready(method: Method, checkpoint: Checkpoint | None, weights: Weights | None = None) -> None:
     """Load the method's frozen parts and, if given, the checkpoint's weights."""
+    reuse_freed_memory()
     method.configure_model()
     if checkpoint:
         method.load_state_dict(checkpoint.state(weights))

@@ -59,7 +59,7 @@ class RDDM(Method):
         noise_variance: float = 0.01,
         first_step_share: float = 0.0,
         real_reflection: Literal["skip", "difference"] = "skip",
-        loss_weights: LossWeights = LossWeights(),  # noqa: B008
+        loss_weights: LossWeights = LossWeights(),
         sampling_steps: int = 2,
         residual_bound: float = 1.0,
     ) -> None:
@@ -80,7 +80,7 @@ class RDDM(Method):
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         """Eq. 3."""
-        mixture = _signed(batch.mixture)
+        mixture = _signed(batch.mixture).contiguous(memory_format=torch.channels_last)
         residual = mixture - _signed(batch.transmission)
         timestep = self._training_timesteps(batch.seeds)
         state = self.diffusion.state(mixture, residual, randomness.normal_like(mixture, batch.seeds, "noise"), timestep)

@@ -10,17 +10,36 @@ from torch.nn import functional as F
 from sirr_bench.methods.rddm.blocks import Attention, LinearAttention, ResidualBlock, TimeEmbedding
 
 
+def block_statistics(state: Tensor, mixture: Tensor, side: int) -> list[Tensor]:
+    """What a reduced network sees of each block of pixels, shifted and scaled to about unit range.
+
+    A reflection lifts the darkest value and flattens the texture. Given logarithms of both, a small network learns
+    about twice as much in a short run as it does from the pixels themselves.
+    """
+    mean = F.avg_pool2d(mixture, side)
+    darkest = (1 - F.max_pool2d(-mixture, side)) / 2
+    variance = (F.avg_pool2d(mixture.square(), side) - mean.square()).clamp(min=0)
+    detail = mixture - F.avg_pool2d(F.pad(mixture, (1, 1, 1, 1), "replicate"), 3, stride=1)
+    return [
+        2 * (F.avg_pool2d(state, side) - mean),
+        2 * mean,
+        (darkest + 0.02).log() + 1.5,
+        (variance + 1e-4).log() / 2 + 3,
+        (F.avg_pool2d(detail.square(), side) + 1e-5).log() / 2 + 4,
+    ]
+
+
 class Stream(nn.Module):
     """The layers that belong to one output.
 
-    With a `reduction` above 1, blocks of pixels are folded into channels on the way in. On the way out, the head gives
-    a gain and an offset for each block, which are interpolated and applied to the full-size mixture.
+    With a `reduction` above 1, the stem reads `block_statistics`, and the head gives a gain and an offset for each
+    block of pixels, which are interpolated and applied to the full-size mixture.
     """
 
     def __init__(self, width: int, reduction: int, *, own_block: bool) -> None:
         super().__init__()
         self.reduction = reduction
-        self.stem = nn.Conv2d(6 * reduction**2, width, 7 if reduction == 1 else 3, padding="same")
+        self.stem = nn.Conv2d(6, width, 7, padding=3) if reduction == 1 else nn.Conv2d(15, width, 3, padding=1)
         self.stem_block = ResidualBlock(width, width, 4 * width) if own_block else None
         self.head_block = ResidualBlock(2 * width, width, 4 * width)
         self.head = nn.Conv2d(width, 3 if reduction == 1 else 6, 1)
@@ -28,8 +47,8 @@ class Stream(nn.Module):
             for parameter in self.head.parameters():
                 nn.init.zeros_(parameter)
 
-    def enter(self, folded: Tensor, time: Tensor) -> Tensor:
-        features = self.stem(folded)
+    def enter(self, inputs: Tensor, time: Tensor) -> Tensor:
+        features = self.stem(inputs)
         return features if self.stem_block is None else self.stem_block(features, time)
 
     def leave(self, trunk: Tensor, entered: Tensor, mixture: Tensor, time: Tensor) -> Tensor:
@@ -87,10 +106,10 @@ class UNet(nn.Module):
     def forward(self, state: Tensor, timestep: Tensor, mixture: Tensor) -> list[Tensor]:
         """One float32 image a stream."""
         time = self.time(timestep)
-        folded = F.pixel_unshuffle(torch.cat([state, mixture], dim=1), self.reduction)
-        folded = folded.contiguous(memory_format=torch.channels_last)
+        planes = [state, mixture] if self.reduction == 1 else block_statistics(state, mixture, self.reduction)
+        inputs = torch.cat(planes, dim=1).contiguous(memory_format=torch.channels_last)
         streams: list[Stream] = list(self.streams)  # type: ignore[arg-type]
-        entered = [stream.enter(folded, time) for stream in streams]
+        entered = [stream.enter(inputs, time) for stream in streams]
         features = sum(entered[1:], entered[0])
         skips: list[Tensor] = []
         for stage in self.down:
