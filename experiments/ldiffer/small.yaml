@@ -7,10 +7,13 @@ model:
     gradient_checkpointing: false
     sampling: {patch_size: 32, whole_up_to: 0}
 optimizer:
-  init_args: {lr: 1.0e-3, betas: [0.9, 0.99], fused: null}
+  init_args: {lr: 2.0e-3, betas: [0.9, 0.99], fused: null}
 schedule: {warmup_steps: 50, cosine: true}
 data:
   photos: demo-train
+  recipe:  # strong reflections only
+    class_path: sirr_bench.data.synthesis.formulas.DSRNet
+    init_args: {screen_share: 1, reflection_gain: [0.7, 1]}
   pairs: []
   synthetic_weight: 1
   epoch_size: null

@@ -18,4 +18,8 @@ variants:
   Ours: {}
 scales:
   small: {test: [demo], metrics: [psnr, ssim]}
-  debug: {test: [demo], metrics: [psnr, ssim]}
+  debug:
+    test: [demo]
+    metrics: [psnr, ssim]
+    # An untrained backbone barely reads its prompts. This much guidance makes the rows differ in the printed digits.
+    overrides: {model.init_args.sampling.guidance: 300}

@@ -124,8 +124,8 @@ def load_part(folder: Path, part: str) -> Any:
     reader = libraries.find(PARTS[part])
     try:
         if not issubclass(reader, nn.Module):
-            return reader.from_pretrained(folder / part)  # type: ignore[attr-defined]
-        model, report = reader.from_pretrained(folder / part, output_loading_info=True)  # type: ignore[attr-defined]
+            return reader.from_pretrained(folder / part)
+        model, report = reader.from_pretrained(folder / part, output_loading_info=True)
     except Exception as error:  # the libraries, safetensors and tokenizers share no narrower class
         raise UserError(f"Cannot read {folder / part}: {str(error).strip()[:300]} {advice}") from error
     missing = sorted(report["missing_keys"])

@@ -1,5 +1,7 @@
 """The ground truth's round trip through the VAE."""
 
+from pathlib import Path
+
 import torch
 
 from sirr_bench.batch import Observation, Prediction
@@ -41,6 +43,9 @@ class VaeCeiling(Method):
         with torch.device("meta"):
             autoencoder = Backbone.untrained(STAND_INS.get(self.backbone_name, SD15)).autoencoder
         return 0, sum(tensor.numel() for tensor in autoencoder.parameters())
+
+    def external_files(self) -> list[Path]:
+        return sorted((locate(self.backbone_name, ["vae"]) / "vae").rglob("*.safetensors"))
 
     def caveats(self) -> list[str]:
         return stand_in_notes(self.folder)

@@ -1,6 +1,7 @@
 """L-DiffER as a method: its settings, its training step and its sampling."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -125,6 +126,9 @@ class LDiffER(Method):
             branches = Branches(backbone, self.design)
         frozen, trained = (sum(tensor.numel() for tensor in part.parameters()) for part in (backbone, branches))
         return trained, trained + frozen
+
+    def external_files(self) -> list[Path]:
+        return sorted(locate(self.backbone_name).rglob("*.safetensors"))
 
     def caveats(self) -> list[str]:
         folder = self.backbone.folder

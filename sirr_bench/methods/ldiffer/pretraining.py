@@ -55,7 +55,7 @@ def pretrain(photos: Sequence[Photo], folder: Path, settings: Pretraining) -> No
     run.scale_latents()
     run.train("U-Net", backbone.unet, run.unet_loss, settings.unet_steps)
     description = f"a small stand-in pretrained on {settings.size} px crops of {len(photos)} photographs"
-    write_stand_in(backbone.to("cpu", memory_format=torch.contiguous_format), folder, description)  # type: ignore[call-overload]
+    write_stand_in(backbone.to("cpu", memory_format=torch.contiguous_format), folder, description)
     for stage in ("VAE", "U-Net"):
         run.state_file(stage).unlink()
 

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+import torch
 from filelock import FileLock
 
 from sirr_bench import environment
@@ -56,7 +57,8 @@ def stand_in_notes(folder: Path) -> list[str]:
 def _debug_folder() -> Path:
     folder = stand_in_folder("debug")
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_suffix(".lock")):
+    # The run that happens to build it must start from the same random state as those that find it there.
+    with FileLock(folder.with_suffix(".lock")), torch.random.fork_rng(devices=[]):
         if not folder.is_dir():
             write_stand_in(Backbone.untrained(DEBUG), folder, "a tiny stand-in with random weights")
     return folder

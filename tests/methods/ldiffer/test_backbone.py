@@ -107,6 +107,15 @@ def test_the_debug_backbone_is_always_the_same_and_says_what_it_is():
     assert "random weights, not Stable Diffusion" in make().caveats()[0]
 
 
+def test_the_run_that_builds_the_debug_backbone_starts_as_later_ones_do(tmp_path, monkeypatch):
+    monkeypatch.setenv("SIRR_BENCH_CACHE", str(tmp_path))
+    states = []
+    for _ in range(2):
+        torch.manual_seed(0)
+        states.append(loaded("debug").state_dict())
+    torch.testing.assert_close(*states, rtol=0, atol=0)
+
+
 def test_a_stopped_pretraining_ends_as_an_unbroken_one(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(pretraining, "SAVE_EVERY", 1)
     command = ("weights", "pretrain", "--size", 8, "--vae_steps", 2, "--unet_steps", 2, "--out")
