@@ -45,7 +45,7 @@ class VaeCeiling(Method):
         return 0, sum(tensor.numel() for tensor in autoencoder.parameters())
 
     def external_files(self) -> list[Path]:
-        return sorted((locate(self.backbone_name, ["vae"]) / "vae").rglob("*.safetensors"))
+        return [locate(self.backbone_name, ["vae"]) / "vae"]
 
     def caveats(self) -> list[str]:
         return stand_in_notes(self.folder)

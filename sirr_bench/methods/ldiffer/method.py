@@ -13,7 +13,7 @@ from sirr_bench.batch import Batch, Observation, Prediction
 from sirr_bench.errors import require
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.ldiffer.architectures import SD15
-from sirr_bench.methods.ldiffer.backbone import Backbone
+from sirr_bench.methods.ldiffer.backbone import PARTS, Backbone
 from sirr_bench.methods.ldiffer.branches import Branches, Design
 from sirr_bench.methods.ldiffer.conditions import GAMMA, Conditioning, Constraints, Refinement
 from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS, at
@@ -128,7 +128,8 @@ class LDiffER(Method):
         return trained, trained + frozen
 
     def external_files(self) -> list[Path]:
-        return sorted(locate(self.backbone_name).rglob("*.safetensors"))
+        folder = locate(self.backbone_name)
+        return [folder / part for part in PARTS]
 
     def caveats(self) -> list[str]:
         folder = self.backbone.folder
