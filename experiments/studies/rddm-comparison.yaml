@@ -2,9 +2,8 @@ title: The dual-stream RDDM against the baselines (Hsu and Lee's test sets)
 notes:
   - The paper's figures are not available, nor its list of compared methods. These rows are our choice.
   - >-
-    At paper scale the baselines are their authors' checkpoints, so their training data differ: of these, only IBCLN
-    and RDDM are known to have seen Nature's training pairs. Zhang et al., and every row at the other scales, is trained
-    from scratch by its own recipe.
+    At paper scale the baselines are their authors' checkpoints, so their training data differ: see each one's card.
+    Zhang et al., and every row at the other scales, is trained from scratch by its own recipe.
 test: [nature, real20, sir2-wild55]
 metrics: [psnr, ssim]
 reference: RDDM

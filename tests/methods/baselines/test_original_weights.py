@@ -1,0 +1,162 @@
+"""Our networks against the authors' own, at their real sizes.
+
+authors_outputs.yaml holds what the authors' code gave for the weights of stand_ins.py, and a digest of its tensors'
+names and shapes. The weights here are seeded by those names, so a wrong mapping changes the digest or the outputs.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+import torch
+import yaml
+
+from sirr_bench.configs import load_config
+from sirr_bench.evaluation.results import Results
+from sirr_bench.images import read_pixels
+from sirr_bench.methods.baselines.original_weights import ORIGINALS
+from sirr_bench.training.checkpoints import Checkpoint
+from sirr_bench.training.settings import build
+from sirr_bench.training.trainer import make_ready
+from tests.methods.baselines.stand_ins import (
+    GAINS,
+    SIZES,
+    layout_digest,
+    mixture,
+    probe,
+    save_as_authors,
+    save_vgg,
+    stand_in,
+)
+from tests.running import FAST_METRICS, refusal, run, saved, write_pairs
+
+AUTHORS = yaml.safe_load(Path(__file__).with_name("authors_outputs.yaml").read_bytes())
+VGG = 12_944_960
+
+
+def skeleton(config):
+    with torch.device("meta"):
+        return build({"model": load_config(config)["model"]}).model
+
+
+def authors_shapes(name, config):
+    network = skeleton(config).network
+    own = network.state_dict()
+    sources = ORIGINALS[name].sources(network).items()
+    return {each: (len(own[key]) // len(stack), *own[key].shape[1:]) for key, stack in sources for each in stack}
+
+
+def authors_parts(name, config):
+    parts = {}
+    for key, shape in authors_shapes(name, config).items():
+        part, inner = key.split(".", 1)
+        parts.setdefault(part, {})[inner] = stand_in(key, shape, GAINS[name])
+    return parts
+
+
+@pytest.mark.parametrize(
+    ("config", "trained", "frozen"),
+    [
+        ("zhang/paper", 390_296, VGG + 2_359_808),  # it reads one convolution deeper
+        ("corrn/paper", 59_512_039, 0),
+        ("errnet/paper", 18_953_379, VGG),
+        ("ibcln/paper", 21_608_338, 0),
+        ("dong/paper", 10_925_719, 0),
+        ("ytmt/stage1", 38_448_530, VGG),
+        ("ytmt/paper", 2 * 38_448_530, VGG),
+        ("dsrnet/paper", 124_602_022, VGG),
+        ("dsrnet/nature", 123_667_622, VGG),
+    ],
+)
+def test_parameter_counts(config, trained, frozen):
+    assert skeleton(f"baselines/{config}.yaml").parameter_counts() == (trained, trained + frozen)
+
+
+@pytest.fixture(scope="module")
+def vgg(tmp_path_factory):
+    return save_vgg(tmp_path_factory.mktemp("vgg") / "vgg19.pth")
+
+
+@pytest.mark.parametrize("name", ORIGINALS)
+def test_imported_weights_give_the_authors_outputs(name, vgg, tmp_path):
+    config, out = f"baselines/{name}/paper.yaml", tmp_path / "ours.ckpt"
+    assert layout_digest(authors_shapes(name, config)) == AUTHORS[name]["layout"]
+    theirs = save_as_authors(name, authors_parts(name, config), tmp_path)
+    run("weights", "import", "--method", name, "--input", theirs, "--out", out, "--model.vgg_weights", vgg)
+    checkpoint = Checkpoint.read(out)
+    method = build(checkpoint.origin.config).model
+    make_ready(method, checkpoint)
+    for module in method.eval().modules():  # these two leave out, at inference, outputs that only losses read
+        module.training = type(module).__name__ in ("Decoder", "DSRNet")
+    for size in SIZES[name]:
+        with torch.no_grad():
+            outputs = method._estimate(mixture(size)).outputs()
+        for output, expected in AUTHORS[name]["{}x{}".format(*size)].items():
+            assert probe(outputs[output]).tolist() == pytest.approx(expected, abs=1e-4), (size, output)
+    for path in tmp_path.iterdir():  # up to a gigabyte, which pytest would keep
+        path.unlink()
+
+
+@pytest.fixture
+def narrow(tmp_path):
+    """The command that imports a narrow IBCLN, and the weights for it."""
+    config = tmp_path / "narrow.yaml"
+    config.write_text("extends: baselines/ibcln/paper.yaml\nmodel.init_args.network.init_args.width: 4")
+    command = ("weights", "import", "--method", "ibcln", "--config", config, "--out", tmp_path / "ours.ckpt")
+    return (*command, "--input", tmp_path / "final_net_G_T.pth"), authors_parts("ibcln", config)
+
+
+def test_an_imported_checkpoint_tests_predicts_and_fine_tunes(narrow, tmp_path):
+    command, parts = narrow
+    parts["G_R"] = {f"module.{key}": tensor for key, tensor in parts["G_R"].items()}
+    save_as_authors("ibcln", parts, tmp_path)
+    run(*command)
+    ours, pairs = tmp_path / "ours.ckpt", write_pairs(tmp_path / "pairs", 1)
+    run("test", "--ckpt_path", ours, "--data.test", pairs, "--out", tmp_path / "results", *FAST_METRICS)
+    (source,) = Results.read(tmp_path / "results").provenance.training_data
+    assert "imported from final_net_G_T.pth" in source
+    run("predict", "--ckpt_path", ours, "--input", pairs / "blended", "--out", tmp_path / "out")
+    assert read_pixels(tmp_path / "out/0.png").shape == (37, 45, 3)
+    run("fit", "--config", "baselines/ibcln/debug.yaml", "--init_weights", ours, "--out", tmp_path / "tuned")
+    tuned = saved(tmp_path / "tuned")["state_dict"]["network.transmitted.encoder.full.0.weight"]
+    assert 0 < (tuned - parts["G_T"]["conv1.0.weight"]).abs().max() < 2e-3
+
+
+class Payload:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return os.mkdir, (str(self.path),)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda state, _: state.pop("conv_g.0.bias"), "1 missing ['G_R.conv_g.0.bias']"),
+        (lambda state, _: state.update(extra=torch.ones(1)), "1 unexpected ['G_R.extra']"),
+        (lambda state, _: state.update({"conv1.0.weight": torch.ones(9, 4, 5, 5)}), "has the shape [9, 4, 5, 5]"),
+        (lambda state, folder: state.update(extra=Payload(folder / "ran")), "nothing else is ever unpickled"),
+    ],
+)
+def test_other_weights_are_refused(narrow, spoil, message, tmp_path, capsys):
+    command, parts = narrow
+    spoil(parts["G_R"], tmp_path)
+    save_as_authors("ibcln", parts, tmp_path)
+    assert message in refusal(capsys, *command)
+    assert not (tmp_path / "ours.ckpt").exists() and not (tmp_path / "ran").exists()
+
+
+def test_mistakes_are_named_and_nothing_is_overwritten(narrow, tmp_path, capsys):
+    command, parts = narrow
+    theirs = save_as_authors("ibcln", parts, tmp_path)
+    assert "TensorFlow" in refusal(capsys, *command, "--method", "zhang")
+    assert "dsrnet" in refusal(capsys, *command, "--method", "dsr")
+    assert "two files" in refusal(capsys, *command, "--input", tmp_path / "final_net_G_R.pth")
+    assert "random" in refusal(capsys, *command, "--model.vgg_weights", "random")
+    assert "input itself" in refusal(capsys, *command, "--out", theirs, "--overwrite")
+    run(*command)
+    assert "--overwrite" in refusal(capsys, *command)
+    theirs.write_text("<html>Sign in to Google Drive</html>")
+    assert "download it again" in refusal(capsys, *command, "--overwrite")
+    assert Checkpoint.read(tmp_path / "ours.ckpt").state()
