@@ -19,8 +19,8 @@ class Exclusion(Term):
     def per_sample(self, estimate: Estimate, batch: Batch) -> Tensor:
         overlaps = []
         for scale in (1, 2, 4):
-            layers = [F.avg_pool2d(estimate[layer], scale) for layer in ("transmission", "reflection")]
-            overlaps += [_overlap(*(layer.diff(dim=axis) for layer in layers)) for axis in (-1, -2)]
+            front, back = (F.avg_pool2d(estimate[layer], scale) for layer in ("transmission", "reflection"))
+            overlaps += [_overlap(front.diff(dim=axis), back.diff(dim=axis)) for axis in (-1, -2)]
         return torch.stack(overlaps).mean(dim=0)
 
 

@@ -3,9 +3,9 @@
 This is the form of the released weights, `ytmt_ucs_old` in the authors' code.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import torch
 from torch import Tensor, nn
@@ -69,7 +69,7 @@ class _Stage(nn.ModuleList):
         super().__init__(_Stream(channels, width) for _ in range(2))
 
     def forward(self, hypercolumns: Sequence[Sequence[Tensor]]) -> list[Tensor]:
-        one, other = self
+        one, other = cast(Iterable[_Stream], self)
         pair = _exchange(one.reader(hypercolumns[0]), other.reader(hypercolumns[1]))
         skips = []
         for down, other_down in zip(one.downs, other.downs, strict=True):
