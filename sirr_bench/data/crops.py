@@ -26,14 +26,16 @@ class Cropper:
         self._cache: dict[tuple[Path, ...], Tensor] = {}
         self._room = cache_bytes
 
-    def __call__(self, paths: tuple[Path, ...], rng: np.random.Generator) -> Tensor:
+    def __call__(self, paths: tuple[Path, ...], rng: np.random.Generator, enlargement: float | None = None) -> Tensor:
         """The same square of each layer, as uint8 L×3×S×S: at a random place and scale, mirrored half the time.
 
-        Only an image smaller than the crop is enlarged.
+        Unless an `enlargement` fixes the scale, only an image smaller than the crop is enlarged.
         """
         layers = self._decoded(paths)
         height, width = layers.shape[-2:]
         side = round(math.exp(rng.uniform(math.log(min(self.size, height, width)), math.log(min(height, width)))))
+        if enlargement:
+            side = min(side, math.ceil(self.size / enlargement))
         top, left = rng.integers(height - side + 1), rng.integers(width - side + 1)
         crop = _resized(layers[..., top : top + side, left : left + side], self.size, self.size).contiguous()
         return crop.flip(-1) if rng.random() < 0.5 else crop

@@ -19,6 +19,7 @@ from sirr_bench.data.stream import Draws, PairSource, RankBatches, Source, Strea
 from sirr_bench.data.synthesis.pairs import PhotoPairs
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import recipe_named
+from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import require
 
 MOST_WORKERS = 8
@@ -40,6 +41,7 @@ class ReflectionData(LightningDataModule):
         pairs: Training pairs on disk, as in '[{dataset: real89, weight: 0.3}]'.
         photos: Photographs to mix during training: folders, COCO or Flickr30k caption files, or `demo-train`.
         recipe: How they are mixed: a recipe's name, or its class_path with init_args.
+        variation: How the photograph behind the glass is varied first.
         synthetic_weight: How often a mixture of photographs is drawn, relative to the weights of `pairs`.
         crop_size: The side of a training sample.
         batch_size: Samples in one batch of one rank.
@@ -60,6 +62,7 @@ class ReflectionData(LightningDataModule):
         pairs: list[WeightedSet] | None = None,
         photos: list[str] | str | None = None,
         recipe: Recipe | str = "glass",
+        variation: Variation = Variation(),
         synthetic_weight: float = 1.0,
         crop_size: int = 256,
         batch_size: int = 8,
@@ -82,7 +85,7 @@ class ReflectionData(LightningDataModule):
         self.photos = _as_list(photos) if synthetic_weight else []
         self.recipe = recipe_named(recipe) if isinstance(recipe, str) else recipe
         self.recipe_name = recipe if isinstance(recipe, str) else type(recipe).__name__
-        self.synthetic_weight = synthetic_weight
+        self.variation, self.synthetic_weight = variation, synthetic_weight
         self.crop_size, self.batch_size = crop_size, batch_size
         self._epoch_size = epoch_size
         self.validation_share, self.validation_count = validation_share, validation_count
@@ -128,7 +131,7 @@ class ReflectionData(LightningDataModule):
             sources.append((PairSource(samples, cropper), weight))
         if self.photos:
             photos = split_by_scene(self.photographs, self.validation_share, 2, ", ".join(self.photos))[held_out]
-            sources.append((SyntheticSource(PhotoPairs(photos, size)), self.synthetic_weight))
+            sources.append((SyntheticSource(PhotoPairs(photos, size, self.variation)), self.synthetic_weight))
         return Stream(sources, "validation" if held_out else self.seed)
 
     def train_dataloader(self) -> DataLoader[Any]:

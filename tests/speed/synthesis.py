@@ -43,7 +43,7 @@ def against_training(clock, photos, steps):
     run = build(merge(load_config("rddm/small.yaml"), {"data.photos": photos}))
     method, data = run.model, run.data
     make_ready(method, None)
-    optimizer = torch.optim.Adam(method.parameter_groups())
+    optimizer = torch.optim.Adam(method.parameter_groups(), fused=True)
     stream = data.stream(held_out=False)
 
     def make_batch(step):

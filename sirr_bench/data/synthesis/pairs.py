@@ -13,6 +13,7 @@ from torch import Tensor
 from sirr_bench.data.crops import Cropper
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.synthesis.recipe import IMAGES, Layers, Recipe
+from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import require
 from sirr_bench.hardware import no_autocast
 from sirr_bench.images import Pixels, read_photograph, round_to_8_bits
@@ -34,7 +35,7 @@ class PhotoPair:
 class PhotoPairs:
     """An endless supply of crops from two different scenes, or from two photographs where there is but one scene."""
 
-    def __init__(self, photos: Sequence[Photo], size: int) -> None:
+    def __init__(self, photos: Sequence[Photo], size: int, variation: Variation | None = None) -> None:
         require(size >= 8, f"A crop of {size} px is too small to synthesise. Ask for at least 8.")
         found = ", ".join(str(photo.path) for photo in photos[:1]) or "none"
         require(len(photos) >= 2, f"A mixture needs two photographs, and all there is to draw from is: {found}.")
@@ -43,6 +44,7 @@ class PhotoPairs:
         ends = accumulate(counts.values())
         self._scenes = {scene: range(end - counts[scene], end) for scene, end in zip(counts, ends, strict=True)}
         self._cropper = Cropper(size, _read_photo)
+        self._variation = variation or Variation()
 
     def draw(self, seed: int) -> PhotoPair:
         rng = generator(seed, "photos")
@@ -51,7 +53,9 @@ class PhotoPairs:
         second = int(rng.integers(len(self.photos) - len(taken)))
         second += len(taken) * (second >= taken.start)
         front, back = self.photos[first], self.photos[second]
-        crops = self._cropper((front.path,), rng)[0], self._cropper((back.path,), rng)[0]
+        varying = generator(seed, "variation")
+        behind = self._cropper((front.path,), rng, self._variation.enlargement(varying))[0]
+        crops = self._variation.retone(behind, varying), self._cropper((back.path,), rng)[0]
         return PhotoPair(*crops, _caption(front, rng), _caption(back, rng), (front, back))
 
 

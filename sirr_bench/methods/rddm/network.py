@@ -56,7 +56,8 @@ class Stream(nn.Module):
         if self.reduction == 1:
             return output
         gain, offset = F.interpolate(output, scale_factor=self.reduction, mode="bilinear").chunk(2, dim=1)
-        return gain * mixture + offset
+        brightness = (mixture + 1) / 2
+        return gain * brightness + offset / (4 * brightness + 0.8)  # in sRGB, added light lifts shadows the most
 
 
 class Stage(nn.Module):
