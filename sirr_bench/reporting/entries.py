@@ -46,6 +46,19 @@ class Entry:
         return bool(self.runs) and not self.is_ceiling
 
     @property
+    def has_cost(self) -> bool:
+        return any(vars(self.row.cost).values())
+
+    @property
+    def absence(self) -> str:
+        """Why results are missing, or "" if none are: a row may be there only for its cost or published figures."""
+        return self.row.reason or ("" if self.runs or self.has_cost or self.row.published else "no results")
+
+    @property
+    def caveats(self) -> list[str]:
+        return list(dict.fromkeys(caveat for run in self.runs for caveat in run.provenance.caveats))
+
+    @property
     def rests_on_one_seed(self) -> bool:
         return len(self.runs) == 1 and not self.is_input
 

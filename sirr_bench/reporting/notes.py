@@ -20,11 +20,11 @@ def training_labels(comparison: Comparison) -> dict[str, str]:
 
 
 def score_notes(comparison: Comparison) -> list[str]:
-    notes, scoring = list(comparison.notes), comparison.scoring
+    scoring = comparison.scoring
     if scoring is None:
-        return notes
+        return []
     sets = [f"{name}: {dataset.variant}" for name, dataset in comparison.sets.items() if dataset.variant]
-    notes.append(f"Protocol {scoring.protocol} v{scoring.protocol_version}. Best in bold; image counts in brackets.")
+    notes = [f"Protocol {scoring.protocol} v{scoring.protocol_version}. Best in bold; image counts in brackets."]
     if sets:
         notes.append(f"Copies: {'; '.join(sets)}.")
     if scoring.reflection_truth:
@@ -42,7 +42,7 @@ def score_notes(comparison: Comparison) -> list[str]:
 def _caveats(comparison: Comparison) -> list[str]:
     rows: dict[str, dict[str, None]] = {}
     for entry in comparison.entries:
-        for caveat in (caveat for run in entry.runs for caveat in run.provenance.caveats):
+        for caveat in entry.caveats:
             rows.setdefault(caveat, {})[entry.name] = None
     return [f"{', '.join(names)}: {caveat}" for caveat, names in rows.items()]
 

@@ -1,7 +1,7 @@
 """A comparison as tables of plain text cells, which Markdown, LaTeX and HTML each draw in their own way."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
@@ -19,7 +19,7 @@ MOST_WIDE_COLUMNS = 6  # those with a spread or an interval
 COSTS = {
     "parameters": ("Parameters (M)", 1e6, 2),
     "seconds": ("Seconds an image", 1, 3),
-    "peak_memory": ("Peak memory (GiB)", 2**30, 2),
+    "peak_memory": ("Peak memory (MiB)", 2**20, 1),
 }
 
 
@@ -48,9 +48,12 @@ class Table:
 
 
 def tables(comparison: Comparison) -> list[Table]:
-    """Scores, differences, costs and published figures: those that have anything to show."""
-    built = (build(comparison) for build in (_scores, _differences, _costs, _published))
-    return [table for table in built if table]
+    """Scores, differences, costs and published figures: those that have anything to show.
+
+    The comparison's own notes go under the first.
+    """
+    built = [table for build in (_scores, _differences, _costs, _published) if (table := build(comparison))]
+    return [replace(first, notes=[*comparison.notes, *first.notes]) for first in built[:1]] + built[1:]
 
 
 def spans(columns: Sequence[Column]) -> list[tuple[str, int]]:
@@ -72,8 +75,14 @@ def difference_cell(difference: Difference | None, metric: str) -> Cell:
     return Cell(text, f"[{signed(interval.low, metric)}, {signed(interval.high, metric)}]", marks=marks)
 
 
-def _scores(comparison: Comparison) -> Table:
-    entries = [entry for entry in comparison.entries if entry.runs or entry.row.reason or not entry.row.published]
+def _is_of_costs_alone(comparison: Comparison) -> bool:
+    return not comparison.scoring and any(entry.has_cost for entry in comparison.entries)
+
+
+def _scores(comparison: Comparison) -> Table | None:
+    entries = [entry for entry in comparison.entries if entry.runs or entry.absence]
+    if not entries or _is_of_costs_alone(comparison):
+        return None
     leading = [_names(entries)]
     if has_seeds := any(len(entry.runs) > 1 for entry in entries):
         counts = [len(entry.runs) if entry.runs and not entry.is_input else ABSENT for entry in entries]
@@ -103,11 +112,13 @@ def _differences(comparison: Comparison) -> Table | None:
     groups = _groups(comparison, comparison.contenders, cell)
     grids = _grids([_names(comparison.contenders)], groups, MOST_WIDE_COLUMNS)
     caption = _titled(comparison, f"Difference from {comparison.reference.name}")
-    return Table(caption, grids, [*comparison.notes, *notes.difference_notes(comparison)])
+    return Table(caption, grids, notes.difference_notes(comparison))
 
 
 def _costs(comparison: Comparison) -> Table | None:
-    entries = [entry for entry in comparison.entries if any(vars(entry.row.cost).values())]
+    entries = [
+        entry for entry in comparison.entries if entry.has_cost or (entry.absence and _is_of_costs_alone(comparison))
+    ]
     columns = []
     for name, (heading, unit, decimals) in COSTS.items():
         values = [getattr(entry.row.cost, name) for entry in entries]
@@ -149,8 +160,7 @@ def _titled(comparison: Comparison, caption: str) -> str:
 def _names(entries: Sequence[Entry]) -> Column:
     cells = []
     for entry in entries:
-        reason = entry.row.reason or ("" if entry.runs else "no results")
-        remarks = ", ".join(filter(None, ["ceiling" * entry.is_ceiling, entry.row.note, reason]))
+        remarks = ", ".join(filter(None, ["ceiling" * entry.is_ceiling, entry.row.note, entry.absence]))
         cells.append(Cell(entry.name, f"({remarks})" if remarks else ""))
     return Column("", "Method", cells)
 

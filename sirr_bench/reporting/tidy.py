@@ -29,7 +29,7 @@ def to_tidy_csv(comparison: Comparison) -> str:
 def _measured(comparison: Comparison, entry: Entry) -> Iterator[Line]:
     scoring = comparison.scoring
     if not (entry.runs and scoring):
-        if entry.row.reason or not entry.row.published:
+        if entry.absence:
             yield {"kind": "no results", "caution": entry.row.reason}
         return
     for scope, metric in product(comparison.scopes, comparison.metrics):
@@ -47,7 +47,7 @@ def _measured(comparison: Comparison, entry: Entry) -> Iterator[Line]:
             "seeds": len(entry.runs),
             "best": comparison.is_best(entry, scope, metric),
             "protocol": f"{scoring.protocol} v{scoring.protocol_version}",
-            "caution": "; ".join(filter(None, [entry.row.reason, *sorted(cautions)])),
+            "caution": "; ".join(filter(None, [entry.row.reason, *entry.caveats, *sorted(cautions)])),
         }
         if score:
             line |= {"value": score.mean, "spread": score.spread}

@@ -12,6 +12,7 @@ from sirr_bench.errors import UserError
 from sirr_bench.reporting.comparison import compare
 from sirr_bench.reporting.folders import compare_folders
 from sirr_bench.reporting.formats import render
+from sirr_bench.reporting.report import write_report
 from sirr_bench.reporting.rows import Cost, Published, Row, save_rows
 from tests.reporting.fake_results import HOSTILE, write_results
 
@@ -105,13 +106,30 @@ def test_ceilings_published_figures_and_failures_are_shown_but_not_ranked(tmp_pa
     measured, published = markdown(comparison).split("Published figures")
     for line in ("| broken (failed) | – |", "| net (fine-tuned) | **23.00** |", "| oracle (ceiling) | 40.00 |"):
         assert line in measured
-    assert "| net (fine-tuned) | 2.50 | 1.00 |" in measured
+    assert "| net (fine-tuned) | 2.50 | 1024.0 |" in measured
     assert "unprocessed input stands in" in measured
     assert "theirs" not in measured
     assert "| theirs | Table 2 | 99.5 | 0.9 |" in published
     assert lines(comparison)["theirs", "published", "s", "psnr"]["best"] == ""
     with pytest.raises(UserError, match="no row 'nett'"):
         compare(rows, reference="nett")
+
+
+def test_costs_alone_make_one_table_with_the_notes_and_the_failures(tmp_path):
+    rows = [Row("net", cost=Cost(2_500_000, 0.25, 2**30)), Row("broken", reason="failed")]
+    comparison = compare(rows, title="Sizes", notes=["On a CPU."])
+    table = markdown(comparison)
+    assert table.startswith("### Sizes: cost | Method |")
+    assert table.endswith("| net | 2.50 | 0.250 | 1024.0 | | broken (failed) | – | – | – | - On a CPU.")
+    assert {line[:2] for line in lines(comparison)} == {("net", "cost"), ("broken", "no results")}
+    write_report(comparison, tmp_path / "report.html")
+    assert "Measured scores" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("format", ["markdown", "latex", "csv"])
+def test_a_caveat_reaches_every_format(tmp_path, format):
+    folder = write_results(tmp_path / "a", {"s": VALUES}, caveats=["Its backbone is a stand-in."])
+    assert render(compare_folders([folder]), format).count("Its backbone is a stand-in.") == 1
 
 
 def test_training_data_is_a_column(tmp_path):
@@ -134,6 +152,7 @@ def test_a_study_folder_gives_the_same_table_after_it_moves(tmp_path, capsys):
         assert capsys.readouterr().out == text
         assert "Scale: debug." in text
     assert "Ablation: difference from b" in expected["markdown"]
+    assert expected["markdown"].count("Scale: debug.") == 1
 
 
 def test_names_stay_text_in_markdown(hostile):
