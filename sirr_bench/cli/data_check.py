@@ -27,7 +27,10 @@ def main(arguments: Sequence[str]) -> int:
     for finding in findings:
         print(f"{finding.name:<14} {'FAULTY' if finding.faults else 'ok':<8}{finding.description}")
         print(*(f"    {fault}\n" for fault in finding.faults), sep="", end="")
-    absent = [] if given.dataset else [name for name in SOURCES if all(each.name != name for each in findings)]
+    whole = {finding.name for finding in findings if not finding.faults}
+    absent = [] if given.dataset else [name for name in SOURCES if name not in whole]
+    if absent:
+        print("No whole copy of these was found:")
     for name in absent:
         print(f"{name:<14} {'absent':<8}{SOURCES[name]}")
     if absent:

@@ -134,6 +134,16 @@ def test_data_check_lists_sets_sources_and_damaged_files(tmp_path, capsys):
     assert "1_2.png is 9×8" in printed
 
 
+def test_a_part_of_sir2_is_faulty_by_name_and_sound_as_a_folder(tmp_path, capsys):
+    tree(tmp_path / "excerpt", ["Wildscene/1", "Wildscene/2"])
+    command = ["data", "check", "--data.root", str(tmp_path), "--quick"]
+    assert main(command) == 1
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "sir2-wild FAULTY" in printed
+    assert "sir2-wild absent https://sir2data.github.io" in printed
+    assert main([*command, "--dataset", "excerpt"]) == 0
+
+
 def test_the_real_copies(reference):
     assert find("real20", reference / "sets").variant == "20 images, long side 512"
     assert find("nature", reference / "sets").variant == "20 images"
