@@ -3,6 +3,9 @@ notes:
   - >-
     The paper's figures are not available, only its ordering: physically based data beats formula data, the reflection
     branch helps with either, and the two together are best.
+  - >-
+    At small scale, Real20 and Nature guided the settings of the model and of the physically based data, but not the
+    formula's. That favours the physically based rows on those two sets.
 base: ../rddm/{scale}.yaml
 test: [nature, real20, sir2-wild55]
 metrics: [psnr, ssim]
