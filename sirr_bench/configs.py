@@ -1,5 +1,6 @@
 """Reading YAML configs: finding the shipped ones, and laying one over those it `extends`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -52,9 +53,22 @@ def merge(*layers: Config) -> Config:
             if isinstance(value, dict):
                 below = merged.get(key)
                 inherits = isinstance(below, dict) and value.get("class_path") in (None, below.get("class_path"))
-                value = merge(merged[key] if inherits else {}, value)
+                value = _with_init_args(merge(merged[key] if inherits else {}, value))
             merged[key] = value
     return merged
+
+
+def flattened(config: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in config.items():
+        yield from flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(f"{prefix}{key}", value)]
+
+
+def _with_init_args(section: Config) -> Config:
+    """`model.width` means `model.init_args.width`, as it does on the command line."""
+    stray = {key: value for key, value in section.items() if key not in {"class_path", "init_args", "dict_kwargs"}}
+    if "class_path" not in section or not stray:
+        return section
+    return merge({key: value for key, value in section.items() if key not in stray}, {"init_args": stray})
 
 
 def _nest(key: Any, value: Any) -> tuple[Any, Any]:

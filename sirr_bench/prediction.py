@@ -53,6 +53,10 @@ def find_inputs(source: Path, out: Path, options: Predicting) -> list[Sample]:
     """The images of a file or folder, once it is certain that writing their outputs loses nothing."""
     samples = list(unlabelled(source).samples)
     if source.is_dir() and source.resolve() in out.resolve().parents:  # earlier outputs are no inputs
+        require(
+            not options.overwrite,
+            f"{out} is inside {source}, so --overwrite could replace an input. Choose another --out.",
+        )
         samples = [sample for sample in samples if out.resolve() not in sample.mixture.resolve().parents]
     inputs = {sample.mixture.resolve() for sample in samples}
     for sample in samples:

@@ -15,6 +15,11 @@ def test_another_class_starts_from_its_own_defaults():
     assert merge(base, {"model": {"class_path": "b.B"}}) == {"model": {"class_path": "b.B"}}
 
 
+def test_init_args_may_be_left_out_as_on_the_command_line():
+    base = {"model": {"class_path": "a.A", "init_args": {"x": 1, "y": 1}}}
+    assert merge(base, {"model.y": 2}) == merge(base, {"model.init_args.y": 2})
+
+
 def test_a_file_from_notepad_extends_a_shipped_config_from_anywhere(tmp_path):
     path = tmp_path / "mine.yaml"
     path.write_bytes("extends: rddm/paper.yaml\r\n\r\nname: Été\r\n".encode("utf-8-sig"))

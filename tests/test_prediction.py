@@ -40,6 +40,8 @@ def test_nothing_is_overwritten_unasked_and_inputs_never(checkpoint, tmp_path, c
     inputs = write_pairs(tmp_path / "pairs", 1) / "blended"
     command = ("predict", "--ckpt_path", checkpoint, "--input", inputs / "0.png", "--out")
     assert "replace an input" in refusal(capsys, *command, inputs, "--overwrite")
+    within = ("predict", "--ckpt_path", checkpoint, "--input", inputs, "--out", inputs / "trip", "--overwrite")
+    assert "replace an input" in refusal(capsys, *within)
     shutil.copytree(inputs, tmp_path / "out")
     assert "--overwrite" in refusal(capsys, *command, tmp_path / "out")
     run(*command, tmp_path / "out", "--overwrite")

@@ -71,6 +71,7 @@ def test_work_is_shared_and_never_stale(study, tmp_path):
     run(*study({"Full": {}}))
     run(*study({"Full": {}}), "--overrides", "{optimizer.init_args.lr: 0.01}")
     assert len(checkpoints(tmp_path)) == 4
+    assert "lr = 0.01" in (tmp_path / "results/study-debug/table.md").read_text()
 
 
 def test_every_row_is_checked_before_the_first_trains(study, tmp_path, capsys):
@@ -80,7 +81,27 @@ def test_every_row_is_checked_before_the_first_trains(study, tmp_path, capsys):
     assert "overides" in refusal(capsys, *study({"Good": {"overides": {}}}))
     assert "no captions" in refusal(capsys, *study({"Good": {}}, needs_captions=True))
     assert "source" in refusal(capsys, *study({"Good": {"published": {"average": {"psnr": 25}}}}))
+    assert "`seeds`" in refusal(capsys, *study({"Good": {"overrides": {"seed": 3}}}))
+    assert "learning rate" in refusal(capsys, *study({"Good": {"overrides": {"optimizer.lr": -1}}}))
+    assert "no debug scale" in refusal(capsys, *study({"Good": {}}, base="rddm/paper.yaml"))
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_users_code_counts_and_an_unrelated_folder_does_not(study, tmp_path, monkeypatch, capsys):
+    monkeypatch.syspath_prepend(tmp_path)
+    source = tmp_path / "own_method.py"
+    source.write_text("from sirr_bench.methods.rddm import RDDM\nclass Own(RDDM): pass\n")
+    command = study({"Own": {"overrides": {"model": {"class_path": "own_method.Own", "width": 8}}}})
+
+    def jobs():
+        run(*command, "--dry_run")
+        return capsys.readouterr().out
+
+    before = jobs()
+    (tmp_path / "linear").mkdir()  # the recipe's name
+    assert jobs() == before
+    source.write_text(source.read_text() + "Own.size_multiple = 16\n")
+    assert jobs() != before
 
 
 def test_a_failed_row_does_not_lose_the_others(study, tmp_path, capsys):

@@ -6,5 +6,5 @@ model:
     gradient_checkpointing: false
     sampling: {steps: 2, spacing: trailing}
 optimizer:
-  init_args: {lr: 1.0e-2, fused: null}
+  init_args: {lr: 1.0e-2}
 data: {recipe: linear}

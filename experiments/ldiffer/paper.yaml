@@ -8,7 +8,7 @@ model:
     sampling: {whole_up_to: 768}  # so the benchmarks' images are not cut into patches
 optimizer:
   class_path: torch.optim.Adam
-  init_args: {lr: 1.0e-5, fused: true}  # fused: no temporary copy of the optimiser's state
+  init_args: {lr: 1.0e-5}
 data:
   # The paper's 50,000 synthetic triplets and its real pairs. Here the synthetic share is drawn afresh for each sample.
   photos:

@@ -7,7 +7,7 @@ model:
     gradient_checkpointing: false
     sampling: {patch_size: 32, whole_up_to: 0}
 optimizer:
-  init_args: {lr: 2.0e-3, betas: [0.9, 0.99], fused: null}
+  init_args: {lr: 2.0e-3, betas: [0.9, 0.99]}
 schedule: {warmup_steps: 50, cosine: true}
 data:
   photos: demo-train

@@ -2,17 +2,15 @@
 extends: small.yaml
 name: RDDM (demo)
 model:
-  init_args: {width: 24, multipliers: [1, 2, 2]}
+  init_args: {width: 16, multipliers: [1, 2, 2]}
 optimizer:
-  init_args: {lr: 2.0e-3}
-schedule: {warmup_steps: 30}
+  init_args: {lr: 1.5e-3}
 ema: {decay: 0.95, every: 1}
 data:
   photos: demo-train
   recipe: demo
-  crop_size: 128
   validation_count: 8
   test: [demo]
-validation: {every: 200}
+validation: {every: 250}
 wandb: {mode: disabled}
-trainer: {max_steps: 800, devices: 1}
+trainer: {max_steps: 1000}

@@ -9,9 +9,10 @@ model:
     reduction: 4
     linear_attention: false
     first_step_share: 0.9
+    sampling_steps: 1  # so short a run trains the second step too little, and it costs about 0.2 dB
     loss_weights: {reflection: 0.1, reflection_gradient: 0.1}
 optimizer:
-  init_args: {lr: 6.0e-4, fused: true}
+  init_args: {lr: 6.0e-4}
 schedule: {warmup_steps: 50, cosine: true}
 ema: {decay: 0.98, every: 8}
 data:
@@ -21,13 +22,15 @@ data:
     init_args:
       frame: 400
       aperture: [0.0008, 0.033]
-      exposure: [0.7, 1.6]
-      brightness: [1.2, 8.5]
-      highlights: [1, 3]
-      warmth: [0.6, 1.2]
-      partial_share: 0.25
-      clean_share: 0
-  variation: {soft_share: 0.3, black_share: 0.6, dimmest: 0.45}
+      exposure: [0.85, 1.9]
+      brightness: [0.7, 6]
+      highlights: [1, 2]
+      warmth: [0.75, 1.3]
+      veil: [0.3, 1.8]
+      partial_share: 0.3
+      clean_share: 0.1
+      without_glass_share: 0.3
+  variation: {soft_share: 0.3, black_share: 0.9, dimmest: 0.5, colour_cast: 0.25}
   pairs: []
   synthetic_weight: 1
   epoch_size: null
@@ -39,5 +42,5 @@ validation:
   every: 1000
   metrics: [psnr, ssim]
 trainer:
-  max_steps: 5000
+  max_steps: 3000
   max_epochs: null

@@ -30,6 +30,8 @@ def parse_layers(
         "model" in base or any(word == "-h" or word.startswith(("--help", "--model")) for word in rest),
         "Say which method to run, by --ckpt_path or by a --config such as rddm/small.yaml.",
     )
+    if any(word.startswith(("--trainer.max_steps", "--trainer.max_epochs")) for word in rest):
+        base = merge(base, {"trainer": {"max_steps": -1, "max_epochs": None}})  # a length given here replaces both
     parsed = parser.parse_args(rest, namespace=parser.parse_object(deepcopy(base), _skip_required=True))
     config = to_config(parser, parsed)
     del config["config"], config["ckpt_path"]

@@ -1,5 +1,6 @@
 """`sirr-bench study`"""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from sirr_bench.studies.running import require_own_folder, run_job, write_tables
 
 def main(arguments: Sequence[str]) -> int:
     given = _parser().parse_args(arguments)
+    if "SLURM_JOB_NAME" in os.environ:  # under this name, Lightning starts a job's ranks instead of expecting them
+        os.environ["SLURM_JOB_NAME"] = "bash"
     replaced = {key: given[key] for key in ("seeds", "test", "protocol", "metrics") if given[key]}
     overrides = merge(given.overrides or {}, {"data.root": given.data.root} if given.data.root else {})
     study = load_study(given.config, given.scale, replaced | {"overrides": overrides})

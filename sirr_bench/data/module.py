@@ -1,6 +1,7 @@
 """The one DataModule."""
 
 import os
+import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,7 @@ from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import recipe_named
 from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import require
+from sirr_bench.randomness import derive_seed
 
 MOST_WORKERS = 8
 
@@ -86,6 +88,7 @@ class ReflectionData(LightningDataModule):
         self.recipe = recipe_named(recipe) if isinstance(recipe, str) else recipe
         self.recipe_name = recipe if isinstance(recipe, str) else type(recipe).__name__
         self.variation, self.synthetic_weight = variation, synthetic_weight
+        self._has_own_settings = not isinstance(recipe, str) or variation != Variation()
         self.crop_size, self.batch_size = crop_size, batch_size
         self._epoch_size = epoch_size
         self.validation_share, self.validation_count = validation_share, validation_count
@@ -117,6 +120,8 @@ class ReflectionData(LightningDataModule):
         if self.photos:
             names = ", ".join(Path(source).name for source in self.photos)
             mixing = f"{len(self.photographs)} photographs mixed by {self.recipe_name}"
+            if self._has_own_settings:
+                mixing += f" (settings {derive_seed(repr(vars(self.recipe)), repr(self.variation)) % 16**4:04x})"
             lines.append(f"{names}: {mixing}, weight {self.synthetic_weight:g}")
         return lines
 
@@ -142,7 +147,8 @@ class ReflectionData(LightningDataModule):
         spare_cores = min(MOST_WORKERS, (os.cpu_count() or 1) // trainer.num_devices - 1)
         workers = self.workers if self.workers is not None else max(0, spare_cores) * on_gpu
         stream = self.stream(held_out=False)
-        return DataLoader(stream, batch_sampler=batches, collate_fn=collate, num_workers=workers, pin_memory=on_gpu)
+        loading: dict[str, Any] = {"num_workers": workers, "worker_init_fn": _outlive_one_signal, "pin_memory": on_gpu}
+        return DataLoader(stream, batch_sampler=batches, collate_fn=collate, **loading)
 
     def val_dataloader(self) -> DataLoader[Any]:
         indices = self._own_share(range(self.validation_count))
@@ -178,6 +184,11 @@ class ReflectionData(LightningDataModule):
         paired = all(sample.transmission for images in sets for sample in images.samples)
         require(paired, f"{name} has no ground truth. `sirr-bench predict` takes such images.")
         return sets
+
+
+def _outlive_one_signal(worker: int) -> None:
+    """A scheduler signals every process of a job. A worker that died of it would take the run down before it saves."""
+    signal.signal(signal.SIGTERM, lambda number, _: signal.signal(number, signal.SIG_DFL))
 
 
 def _as_list(names: list[str] | str | None) -> list[str]:

@@ -20,6 +20,9 @@ TILE_OVERLAP = 0.25
 @torch.no_grad()
 def separate(method: Method, observation: Observation, precision: Precision, tile: int | None = None) -> Prediction:
     """The layers of mixtures of any size, as float32 in [0, 1]. With `tile`, larger images are done in pieces."""
+    require(
+        not tile or tile >= method.size_multiple, f"A tile must be at least {method.size_multiple} pixels, not {tile}."
+    )
     observation = replace(observation, mixture=observation.mixture.to(method.device))
     with autocast(method.device, precision):
         if tile and max(observation.mixture.shape[-2:]) > tile:

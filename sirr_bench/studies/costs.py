@@ -32,7 +32,7 @@ def measure_cost(method: Method, size: int) -> Cost:
         separate(method, observation, default_precision(device)).transmission.cpu()
 
     weights = sum(tensor.nbytes for tensor in chain(method.parameters(), method.buffers()))
-    memory = weights + _peak_allocation(separate_once, device)  # which also warms up
+    memory = weights + peak_allocation(separate_once, device)  # which also warms up
     seconds: list[float] = []
     while len(seconds) < REPEATS and sum(seconds) < ENOUGH_SECONDS:
         start = time.perf_counter()
@@ -41,7 +41,7 @@ def measure_cost(method: Method, size: int) -> Cost:
     return Cost(method.parameter_counts()[1], statistics.median(seconds), memory)
 
 
-def _peak_allocation(work: Callable[[], None], device: torch.device) -> int:
+def peak_allocation(work: Callable[[], object], device: torch.device) -> int:
     if device.type == "cuda":
         torch.cuda.reset_peak_memory_stats()
         before = torch.cuda.memory_allocated()

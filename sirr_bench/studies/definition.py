@@ -43,7 +43,8 @@ class Variant(_Strict):
 
 class Study(_Strict):
     path: Path
-    scale: Scale
+    scale: Scale | None  # None if the file knows no scales
+    changes: Config = {}  # what the command line overrode
     title: str = ""
     notes: list[str] = []
     base: str | list[str] | None = None
@@ -61,14 +62,14 @@ class Study(_Strict):
 
     @property
     def name(self) -> str:
-        return f"{self.path.stem}-{self.scale}"
+        return f"{self.path.stem}-{self.scale}" if self.scale else self.path.stem
 
     def base_config(self, variant: Variant) -> Config:
         """What the row's own overrides are laid over."""
         names = variant.base or self.base
         require(names, "It has no `base` config, and neither has the study.")
         listed = [names] if isinstance(names, str) else names or []
-        bases = [load_config(name.replace("{scale}", self.scale), self.path.parent) for name in listed]
+        bases = [load_config(name.replace("{scale}", self.scale or ""), self.path.parent) for name in listed]
         return merge(*bases, self.overrides)
 
     def published(self, variant: Variant) -> list[Published]:
@@ -94,9 +95,13 @@ def load_study(name: str, scale: Scale, given: Config | None = None) -> Study:
     content = read_yaml(path)
     scales = content.pop("scales", None) or {}
     require(set(scales) <= set(get_args(Scale)), f"{path}: the scales are {', '.join(get_args(Scale))}.")
+    is_scaled = bool(scales) or "{scale}" in repr(content)
+    require(is_scaled or scale == "paper", f"{path} has no {scale} scale. Put {{scale}} in its base, or add `scales`.")
+    given = given or {}
     try:
-        layered = _layered(_layered(content, scales.get(scale) or {}), given or {})
-        study = Study.model_validate(layered | {"path": path, "scale": scale})
+        layered = _layered(_layered(content, scales.get(scale) or {}), given)
+        known = {"path": path, "scale": scale if is_scaled else None, "changes": given.get("overrides", {})}
+        study = Study.model_validate(layered | known)
     except ValidationError as error:
         faults = (f"{' → '.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise UserError(f"{path} is not a valid study.\n  " + "\n  ".join(faults)) from error

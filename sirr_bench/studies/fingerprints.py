@@ -57,8 +57,11 @@ class Fingerprints:
             return [code, {key: self.of_settings(value) for key, value in settings.items()}]
         if isinstance(settings, list):
             return [self.of_settings(value) for value in settings]
-        if isinstance(settings, str) and settings and os.path.exists(path := Path(settings).expanduser()):  # noqa: PTH110
-            return [settings, self.of_trees([path])]
+        if isinstance(settings, str):
+            # A bare word such as `glass` is a name, even if a folder happens to share it.
+            exists = os.path.exists if os.sep in settings else os.path.isfile
+            if exists(path := Path(settings).expanduser()):
+                return [settings, self.of_trees([path])]
         return settings
 
     def of_trees(self, paths: Iterable[Path]) -> str:

@@ -1,5 +1,6 @@
 """From a study to its jobs. Every row is checked here, before anything trains."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -100,6 +101,11 @@ class Plan:
         )
 
     def _plan_row(self, name: str, variant: Variant) -> PlannedRow:
+        overrides = merge(self.study.overrides, variant.overrides)
+        require(
+            "seed" not in overrides and "test" not in overrides.get("data", {}),
+            "Seeds and test sets are the same for all rows: set the study's `seeds` and `test`, not an override.",
+        )
         if self.study.cost_size:
             return PlannedRow("", [self._plan_cost(name, variant, self.study.cost_size)])
         if variant.predictions:
@@ -128,7 +134,7 @@ class Plan:
         """One run a seed. Inference settings are no part of it: validation uses the base's."""
         given, inference = config["model"].get("init_args", {}), method.inference_settings
         trained = {key: value for key, value in given.items() if key not in inference}
-        identity = _without_incidentals(config) | {"model": [config["model"]["class_path"], trained], "seed": None}
+        identity = _without_incidentals(config) | {"model": config["model"] | {"init_args": trained}, "seed": None}
         key = key_of(
             self._fingerprints.of_settings(identity),
             self._fingerprints.of_trees(method.external_files()),
@@ -146,7 +152,7 @@ class Plan:
                 run = merge(config | {"model": model}, {"name": name, "seed": seed, "wandb.group": self.study.name})
                 training = Training(folder, run)
                 if not training.is_done:
-                    training.ranks = prepare_fit(resolve(run)).trainer.num_devices
+                    training.ranks = _check_training(run)
                 self._jobs[folder] = Job(f"{name}, seed {seed}", training)
             trainings.append(self._jobs[folder].training)
         return [training for training in trainings if training]
@@ -175,7 +181,7 @@ class Plan:
 
     def _plan_cost(self, name: str, variant: Variant, size: int) -> Step:
         config = resolve(merge(self.study.base_config(variant), variant.overrides))
-        key = key_of(config["model"], size, describe(default_device()))
+        key = key_of(self._fingerprints.of_settings(config["model"]), size, describe(default_device()))
         step = Costing(self.store / "costs" / key, config["model"], size)
         if not step.is_done:
             build(config).model.configure_model()
@@ -191,6 +197,17 @@ class Plan:
         found = [place for place in places if place.exists()]
         require(found, f"There is no {' or '.join(map(str, places))}. `sirr-bench weights import` makes checkpoints.")
         return found[0]
+
+
+def _check_training(config: Config) -> int:
+    """Build all that the run needs, and give its number of ranks."""
+    try:
+        run, trainer, _ = prepare_fit(resolve(config))
+    except UserError as error:
+        advice = re.sub(r"--validation\.metrics '(.*)'", r"--overrides '{validation.metrics: \1}'", str(error))
+        raise UserError(advice) from error
+    run.model.configure_optimizers()
+    return trainer.num_devices
 
 
 def _without_model(config: Config) -> Config:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from sirr_bench.configs import flattened
 from sirr_bench.errors import UserError, require
 from sirr_bench.files import write_text
 from sirr_bench.hardware import default_device, default_precision, describe
@@ -54,7 +55,9 @@ def require_own_folder(study: Study, out: Path) -> None:
 
 def write_tables(plan: Plan, out: Path) -> Comparison:
     study = plan.study
-    notes = [SCALE_NOTES[study.scale], *study.notes]
+    notes = [SCALE_NOTES[study.scale], *study.notes] if study.scale else list(study.notes)
+    if changes := [f"{key} = {value}" for key, value in flattened(study.changes) if key != "data.root"]:
+        notes.insert(0, f"Run with these changes to the recipe: {', '.join(changes)}.")
     if study.cost_size:
         device = default_device()
         notes.append(
@@ -71,7 +74,7 @@ def write_tables(plan: Plan, out: Path) -> Comparison:
 
 
 def _title(study: Study) -> str:
-    return f"{study.title or study.path.stem}, at {study.scale} scale"
+    return (study.title or study.path.stem) + (f", at {study.scale} scale" if study.scale else "")
 
 
 def _row(plan: Plan, name: str) -> Row:

@@ -1,7 +1,6 @@
 """The pieces of work in a study. Each has a folder in the store, and is done once its last file is there."""
 
 import json
-import os
 import subprocess
 import sys
 from abc import ABC, abstractmethod
@@ -44,9 +43,7 @@ class Step(ABC):
         if self.ranks == 1:
             command(arguments)
             return
-        # Under this job name, Lightning starts the ranks itself instead of expecting them from SLURM.
-        environment = os.environ | {"SLURM_JOB_NAME": "bash"}
-        status = subprocess.call([sys.executable, "-m", "sirr_bench", *arguments], env=environment)
+        status = subprocess.call([sys.executable, "-m", "sirr_bench", *arguments])
         require(status == 0, f"`sirr-bench {arguments[0]}` ended with status {status}.")
 
     def _config_option(self, config: Config) -> tuple[str, Path]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from jsonargparse import Namespace
 from lightning.pytorch import Trainer
@@ -14,7 +14,7 @@ from lightning.pytorch.cli import instantiate_class
 from lightning.pytorch.loggers import CSVLogger
 from torch.optim import Optimizer
 
-from sirr_bench.configs import Config, write_config
+from sirr_bench.configs import Config, merge
 from sirr_bench.errors import UserError, require
 from sirr_bench.methods.base import Method
 from sirr_bench.metrics.weights import fetch_weights
@@ -32,6 +32,9 @@ def fit(config: Config, out: Path | None = None, resume: Checkpoint | None = Non
     if out is None and resume and resume.path.parent.name == "checkpoints":
         out = resume.path.parent.parent
     out = out or run_folder.new_folder("runs", run.name, launched_externally=launched_externally(trainer))
+    if resume and resume.step >= trainer.max_steps:
+        print(f"{resume.path} has had its {trainer.max_steps} updates. Raise --trainer.max_steps to train it further.")
+        return resume.path.parent.parent if is_first_rank(trainer) else None
     validation = run.validation
     scoring = ValidationScoring(validation.scoring, out / "pictures", validation.pictures)
     saving = Saving(run_folder.last_checkpoint(out).parent, origin, run.save_every, validation.select_by)
@@ -52,6 +55,7 @@ def prepare_fit(config: Config, resume: Checkpoint | None = None) -> Prepared:
     """Build all that a resolved config describes. A mistake in its settings, data or weights stops here."""
     run = build(config)
     trainer = _prepare_trainer(run)
+    run.model.make_optimizer = partial(make_optimizer, config["optimizer"], str(trainer.precision))
     if run.data.validation_share:
         scoring = run.validation.scoring
         fetch_weights(scoring.metrics, scoring.weights_folder, option="--validation.metrics")
@@ -61,7 +65,9 @@ def prepare_fit(config: Config, resume: Checkpoint | None = None) -> Prepared:
 def _prepare_trainer(run: Namespace) -> Trainer:
     section, data, multiple = run.trainer, run.data, run.model.size_multiple
     require(run.save_every > 0, "save_every must be positive.")
-    require(section.max_steps > 0 or section.max_epochs, "Say how long to train: trainer.max_steps or max_epochs.")
+    require(
+        max(section.max_steps, section.max_epochs or 0) > 0, "Say how long to train: trainer.max_steps or max_epochs."
+    )
     require(data.crop_size % multiple == 0, f"{run.name} needs a data.crop_size that is a multiple of {multiple}.")
     data.stream(held_out=False)
     trainer = make_trainer(
@@ -71,9 +77,10 @@ def _prepare_trainer(run: Namespace) -> Trainer:
         check_val_every_n_epoch=None,
         **({} if data.validation_share else {"limit_val_batches": 0}),
     )
-    if section.max_steps <= 0:
+    if section.max_epochs and section.max_epochs > 0:
         per_update = data.batch_size * trainer.num_devices * trainer.num_nodes * section.accumulate_grad_batches
-        trainer.fit_loop.epoch_loop.max_steps = math.ceil(section.max_epochs * data.epoch_size / per_update)
+        steps = math.ceil(section.max_epochs * data.epoch_size / per_update)
+        trainer.fit_loop.epoch_loop.max_steps = min(steps, section.max_steps) if section.max_steps > 0 else steps
     return trainer
 
 
@@ -81,18 +88,27 @@ def _prepare_method(run: Namespace, config: Config, resume: Checkpoint | None) -
     method: Method = run.model
     if resume:
         require("optimizer_states" in resume.content, f"{resume.path} holds weights alone. Give it as --init_weights.")
+        saved = resume.origin.config["optimizer"]["class_path"]
+        require(
+            config["optimizer"]["class_path"] == saved,
+            f"{resume.path} holds the state of {saved}. To change the optimiser, give it as --init_weights.",
+        )
     initial = Checkpoint.read(Path(run.init_weights)) if run.init_weights and not resume else None
     method.configure_model()
     method.prepare_training()
     make_ready(method, initial)
     require(any(tensor.requires_grad for tensor in method.parameters()), f"{run.name} has nothing to train.")
-    method.make_optimizer = partial(_make_optimizer, config["optimizer"])
     earlier = resume or initial
     sources = [*(earlier.origin.training_data if earlier else []), *run.data.describe_training()]
     return Origin(config, list(dict.fromkeys(sources)), resume.origin.run_id if resume else uuid.uuid4().hex[:12])
 
 
-def _make_optimizer(section: dict[str, Any], method: Method) -> Optimizer:
+def make_optimizer(section: Config, precision: str, method: Method) -> Optimizer:
+    """Adam runs fused unless told otherwise. In fp16 it does not, since Lightning could not then clip gradients."""
+    given = section.get("init_args", {})
+    undecided = given.get("fused") is None and given.get("foreach") is None
+    if section["class_path"] in {"torch.optim.Adam", "torch.optim.AdamW"} and undecided and precision != "16-mixed":
+        section = merge(section, {"init_args.fused": True})
     try:
         return instantiate_class(method.parameter_groups(), section)
     except ValueError as error:
@@ -103,9 +119,8 @@ def _make_optimizer(section: dict[str, Any], method: Method) -> Optimizer:
 def _recording(
     trainer: Trainer, run: Namespace, origin: Origin, out: Path, resume: Checkpoint | None
 ) -> Iterator[None]:
-    """The first rank's part: it holds the run's folder, and writes the config and the logs."""
+    """The first rank's part: it holds the run's folder, and writes the logs."""
     with run_folder.claim(out, resume):
-        write_config(out / "config.yaml", origin.config)
         trainer.loggers = [CSVLogger(out, name="logs")]
         if wandb := run.wandb.logger(out, run.name, origin.run_id):
             wandb.experiment.config.update(origin.config, allow_val_change=True)

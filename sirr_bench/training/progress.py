@@ -27,7 +27,9 @@ class Progress(ProgressBar):
     def on_train_batch_end(self, trainer: Trainer, pl_module: LightningModule, *_: Any) -> None:
         if trainer.global_step % trainer.log_every_n_steps == 0:  # type: ignore[attr-defined]
             logged = trainer.callback_metrics
-            shown: dict[str, str] = {name: f"{logged[name]:.4g}" for name in ("train/loss", "val/psnr") if name in logged}
+            shown: dict[str, str] = {
+                name: f"{logged[name]:.4g}" for name in ("train/loss", "val/psnr") if name in logged
+            }
             self._updates.set_postfix(shown, refresh=False)
         self._updates.update(trainer.global_step - self._updates.n)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from lightning.pytorch import Callback, LightningModule, Trainer
 
+from sirr_bench.configs import write_config
 from sirr_bench.errors import UserError
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.training.checkpoints import Origin
@@ -33,8 +34,11 @@ class Saving(Callback):
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self._step = self._saved_step = trainer.global_step
+        if trainer.is_global_zero:  # only now is it certain that this config is the one that trains
+            write_config(self.folder.parent / "config.yaml", self.origin.config)
         # Lightning's handler talks to the other ranks from inside the signal, and exits without saving.
-        signal.signal(signal.SIGTERM, lambda *_: setattr(self, "_terminated", True))
+        for name in {"SIGTERM", "SIGUSR1"} & set(dir(signal)):  # SLURM can send the second ahead of a time limit
+            signal.signal(getattr(signal, name), lambda *_: setattr(self, "_terminated", True))
 
     def on_train_batch_end(self, trainer: Trainer, pl_module: LightningModule, outputs: Any, *_: Any) -> None:
         if _on_any_rank(trainer, not outputs["loss"].isfinite()):
@@ -46,7 +50,7 @@ class Saving(Callback):
             trainer.should_stop = True  # which makes Lightning validate once more
         if _on_any_rank(trainer, self._terminated):
             self._save(trainer, "last")
-            trainer.print(f"\nStopped by SIGTERM at update {self._step}. {self._how_to_resume()}")
+            trainer.print(f"\nStopped by a signal at update {self._step}. {self._how_to_resume()}")
             raise SystemExit(128 + signal.SIGTERM)
         validation_follows = trainer.enable_validation and (
             trainer.should_stop or self._step * trainer.accumulate_grad_batches % trainer.val_check_batch == 0  # type: ignore[operator]

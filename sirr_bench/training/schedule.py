@@ -6,6 +6,7 @@ from typing import Any
 from lightning.pytorch import Callback, LightningModule, Trainer
 
 from sirr_bench.errors import require
+from sirr_bench.methods.base import Method
 
 
 class Schedule(Callback):
@@ -36,8 +37,9 @@ class Schedule(Callback):
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         """Resuming restores the optimiser's old settings with its state. Put the configured ones back."""
         (optimizer,) = trainer.optimizers
-        for group in optimizer.param_groups:
-            group.update(optimizer.defaults)
+        assert isinstance(pl_module, Method)
+        for group, own in zip(optimizer.param_groups, pl_module.parameter_groups(), strict=True):
+            group.update(optimizer.defaults | own | {"params": group["params"]})
 
     def on_train_batch_start(self, trainer: Trainer, pl_module: LightningModule, *_: Any) -> None:
         (optimizer,) = trainer.optimizers

@@ -9,7 +9,8 @@ from lightning.pytorch.loggers import WandbLogger
 from torch import Tensor
 
 from sirr_bench.batch import Batch, Observation, Prediction
-from sirr_bench.data.samples import ImageSet
+from sirr_bench.data.samples import ImageSet, Sample
+from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.results import saved_output
@@ -85,11 +86,18 @@ class TestScoring(_Scoring):
     ) -> None:
         super().__init__(options)
         self.sets, self.seed, self.tile, self.save_to = sets, seed, tile, save_to
+        self._faults: list[str] = []
 
     def on_test_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: tuple[int, int], *_: Any, **__: Any
     ) -> None:
-        name, sample = self.sets[batch[0]].name, self.sets[batch[0]].samples[batch[1]]
+        try:
+            if not self._faults:
+                self._score(pl_module, self.sets[batch[0]].name, self.sets[batch[0]].samples[batch[1]])
+        except UserError as error:  # raised here, it would leave the other ranks to fail with a lost connection
+            self._faults.append(str(error))
+
+    def _score(self, pl_module: LightningModule, name: str, sample: Sample) -> None:
         images = load_sample(sample, self.options.protocol, self.options.needs_photographed_reflection)
         observation = observe(to_tensor(images.mixture), sample.id, self.seed, sample.prompt, sample.negative_prompt)
         prediction = self._run(pl_module, (name, sample.id), images, observation, self.tile)
@@ -99,6 +107,8 @@ class TestScoring(_Scoring):
                 write_pixels(self.save_to / "intermediates" / name / sample.id / f"{label}.png", to_pixels(picture))
 
     def on_test_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        faults = _from_all_ranks(self._faults)
+        require(not faults, "\n".join(dict.fromkeys(faults)))
         self.records = _from_all_ranks(self.records)
 
 

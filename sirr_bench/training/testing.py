@@ -68,6 +68,8 @@ def run_test(
         provenance.weights = testing.weights or checkpoint.default_weights
         provenance.training_data = checkpoint.origin.training_data
         provenance.training_seed = checkpoint.origin.config.get("seed") if checkpoint.step else None
+        trained_on = {line.partition(": ")[0] for line in checkpoint.origin.training_data}
+        provenance.caveats += [f"It was trained on {each.name}." for each in sets if each.name in trained_on]
     out.mkdir(parents=True, exist_ok=True)
     callback = TestScoring(scoring, sets, run.seed, testing.tile, out if testing.save_images else None)
     add_callbacks(trainer, callback)

@@ -1,13 +1,16 @@
 """Lightning's Trainer with this project's defaults, and a method made ready to run."""
 
 import logging
+import tempfile
+import uuid
 import warnings
+from pathlib import Path
 from typing import Any
 
 import torch
 from jsonargparse import Namespace
 from lightning.pytorch import Callback, Trainer
-from lightning.pytorch.plugins.environments import LightningEnvironment
+from lightning.pytorch.plugins.environments import ClusterEnvironment, LightningEnvironment
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
@@ -34,11 +37,20 @@ def make_trainer(section: Namespace, **managed: Any) -> Trainer:
     progress = [] if arguments["enable_progress_bar"] is False else [Progress()]
     arguments["callbacks"] = [*_as_list(arguments["callbacks"]), *progress]
     fixed: dict[str, Any] = {"logger": False, "enable_checkpointing": False, "use_distributed_sampler": False}
+    # Under SLURM, Lightning silently loads any hpc_ckpt_*.ckpt that it finds in its root folder. This one never exists.
+    fixed["default_root_dir"] = Path(tempfile.gettempdir(), uuid.uuid4().hex)
     try:
         trainer = Trainer(**arguments | fixed | managed)
     except (MisconfigurationException, ValueError) as error:
         raise UserError(f"The trainer's settings cannot be used here: {error}") from error
     require(trainer.precision in _PRECISIONS, f"trainer.precision must be one of {', '.join(sorted(_PRECISIONS))}.")
+    cluster, wanted = _cluster(trainer), trainer.num_devices * trainer.num_nodes
+    if cluster and not isinstance(cluster, LightningEnvironment):
+        require(
+            cluster.world_size() == wanted,
+            f"The trainer's devices and num_nodes ask for {wanted} ranks, but {cluster.world_size()} were started. "
+            "Start one task a device: srun --ntasks-per-node, or torchrun --nproc-per-node.",
+        )
     return trainer
 
 
@@ -49,7 +61,7 @@ def add_callbacks(trainer: Trainer, *callbacks: Callback) -> None:
 
 def is_first_rank(trainer: Trainer) -> bool:
     """Unlike `trainer.is_global_zero`, this is right before the ranks have met."""
-    cluster = getattr(trainer.strategy, "cluster_environment", None)
+    cluster = _cluster(trainer)
     if isinstance(cluster, LightningEnvironment):
         return cluster.node_rank() == 0 and cluster.local_rank() == 0
     return cluster is None or cluster.global_rank() == 0
@@ -57,7 +69,7 @@ def is_first_rank(trainer: Trainer) -> bool:
 
 def launched_externally(trainer: Trainer) -> bool:
     """Whether torchrun, SLURM or the user starts the ranks, and not Lightning."""
-    cluster = getattr(trainer.strategy, "cluster_environment", None)
+    cluster = _cluster(trainer)
     return cluster is not None and (trainer.num_nodes > 1 or cluster.creates_processes_externally)
 
 
@@ -68,6 +80,10 @@ def make_ready(method: Method, checkpoint: Checkpoint | None, weights: Weights |
     if checkpoint:
         method.load_state_dict(checkpoint.state(weights))
     method.to(memory_format=torch.channels_last)
+
+
+def _cluster(trainer: Trainer) -> ClusterEnvironment | None:
+    return getattr(trainer.strategy, "cluster_environment", None)
 
 
 def _as_list(given: Any) -> list[Any]:

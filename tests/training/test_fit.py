@@ -1,3 +1,6 @@
+import os
+import signal
+import time
 from contextlib import nullcontext
 
 import pytest
@@ -8,7 +11,7 @@ from sirr_bench.evaluation.results import Results
 from sirr_bench.training import checkpoints
 from sirr_bench.training.ema import Ema
 from sirr_bench.training.schedule import Schedule
-from tests.running import FAST_METRICS, assert_same_weights, last, refusal, rows, run, saved, write_pairs
+from tests.running import FAST_METRICS, assert_same_weights, last, refusal, rows, run, saved, start, write_pairs
 from tests.training.probes import option
 
 FIT = ("fit", "--config", "rddm/debug.yaml")
@@ -112,9 +115,7 @@ def test_init_weights_starts_afresh_from_the_average(unbroken, tmp_path):
 def test_epochs_become_updates_and_each_run_gets_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for _ in range(2):
-        run(
-            *FIT, "--trainer.max_steps=-1", "--trainer.max_epochs=2", "--data.epoch_size=3", "--data.validation_share=0"
-        )
+        run(*FIT, "--trainer.max_epochs=2", "--data.epoch_size=3", "--data.validation_share=0")
     assert [saved(folder)["global_step"] for folder in (tmp_path / "runs").iterdir()] == [3, 3]
 
 
@@ -170,6 +171,41 @@ def test_a_newer_checkpoint_is_refused(unbroken, tmp_path, capsys):
 
 def test_untrained_weights_are_never_tested(capsys, tmp_path):
     assert "--ckpt_path" in refusal(capsys, "test", "--config", "rddm/debug.yaml", "--out", tmp_path, *FAST_METRICS)
+
+
+def test_slurm_neither_swaps_the_weights_nor_shortens_the_run(unbroken, pairs, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    command = ("test", "--ckpt_path", last(unbroken), "--data.test", pairs, *FAST_METRICS, "--out")
+    run(*command, "plain")
+    run(*FIT, "--out", "other", "--trainer.max_steps", 1)
+    last(tmp_path / "other").rename("hpc_ckpt_1.ckpt")
+    for name, value in {"NTASKS": 1, "JOB_NAME": "job", "PROCID": 0, "LOCALID": 0, "NODEID": 0, "JOB_ID": 1}.items():
+        monkeypatch.setenv(f"SLURM_{name}", str(value))
+    run(*command, "slurm")
+    assert rows(tmp_path / "slurm/per_image.csv") == rows(tmp_path / "plain/per_image.csv")
+    assert Results.read(tmp_path / "slurm").provenance.caveats == ["It was trained on pairs."]
+    assert "1 were started" in refusal(capsys, *FIT, "--out", "wide", "--trainer.devices", 2)
+
+
+def test_a_resume_that_does_not_train_leaves_the_config_alone(unbroken, capsys):
+    before, resume = (unbroken / "config.yaml").read_text(), ("fit", "--ckpt_path", last(unbroken))
+    run(*resume, "--optimizer.lr", 0.7)
+    assert "do not fit" in refusal(capsys, *resume, "--model.width", 16, "--trainer.max_steps", 9)
+    assert "--init_weights" in refusal(capsys, *resume, "--optimizer", "RMSprop")
+    assert (unbroken / "config.yaml").read_text() == before
+
+
+def test_sigterm_to_every_process_of_a_job_saves(tmp_path):
+    process = start(*FIT, "--out", tmp_path, "--data.workers", 1, "--trainer.max_steps", 10**4, "--save_every", 1)
+    try:
+        while process.poll() is None and not last(tmp_path).exists():
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGTERM)
+        output, _ = process.communicate(timeout=60)
+    finally:
+        process.kill()
+    assert process.returncode == 143, output
+    assert f"at update {saved(tmp_path)['global_step']}." in output
 
 
 def test_ema_follows_its_recurrence(tmp_path):

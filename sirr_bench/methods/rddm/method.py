@@ -80,7 +80,7 @@ class RDDM(Method):
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         """Eq. 3."""
-        mixture = _signed(batch.mixture).contiguous(memory_format=torch.channels_last)
+        mixture = _signed(batch.mixture)
         residual = mixture - _signed(batch.transmission)
         timestep = self._training_timesteps(batch.seeds)
         state = self.diffusion.state(mixture, residual, randomness.normal_like(mixture, batch.seeds, "noise"), timestep)

@@ -108,7 +108,7 @@ class UNet(nn.Module):
         """One float32 image a stream."""
         time = self.time(timestep)
         planes = [state, mixture] if self.reduction == 1 else block_statistics(state, mixture, self.reduction)
-        inputs = torch.cat(planes, dim=1).contiguous(memory_format=torch.channels_last)
+        inputs = torch.cat(planes, dim=1)
         streams: list[Stream] = list(self.streams)  # type: ignore[arg-type]
         entered = [stream.enter(inputs, time) for stream in streams]
         features = sum(entered[1:], entered[0])

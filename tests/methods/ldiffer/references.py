@@ -11,9 +11,9 @@ GAMMA = np.cumprod(1 - np.linspace(1e-4, 0.02, 1000)).tolist()  # Eq. 17
 
 
 def components(image):
-    planes = image.detach().flatten(0, 1).numpy()
+    planes = image.detach().flatten(0, 1).float().cpu().numpy()
     filtered = [np.stack([ndimage.sobel(plane, axis, mode="nearest") for plane in planes]) for axis in (0, 1)]
-    return [torch.from_numpy(each / 4).reshape(image.shape) for each in filtered]
+    return [torch.from_numpy(each / 4).reshape(image.shape).to(image.device) for each in filtered]
 
 
 def nabla(image):
@@ -57,7 +57,7 @@ class Networks:
 
     def epsilon(self, z, prompt, y, t):
         tokens = self.backbone.tokenizer(prompt, padding="max_length", return_tensors="pt").input_ids
-        c = self.backbone.text_encoder(tokens).last_hidden_state
+        c = self.backbone.text_encoder(tokens.to(z.device)).last_hidden_state
         down_s, mid_s = self.structure(z, t, c, y[0], return_dict=False)
         down_c, mid_c = self.colour(z, t, c, y[1], return_dict=False)
         down = [a + b for a, b in zip(down_s, down_c, strict=True)]

@@ -1,0 +1,69 @@
+"""Every shipped config and study works. New ones are found, not listed."""
+
+import pytest
+import torch
+
+from sirr_bench.configs import SHIPPED, load_config, merge
+from sirr_bench.evaluation.results import Results
+from sirr_bench.images import read_pixels
+from sirr_bench.reporting.rows import load_rows
+from sirr_bench.studies.definition import load_study
+from sirr_bench.training.settings import build
+from tests.running import FAST_METRICS, last, run, write_pairs
+
+
+def shipped(*patterns):
+    paths = (path for pattern in patterns for path in SHIPPED.glob(pattern) if path.parent.name != "shared")
+    return sorted(path.relative_to(SHIPPED).as_posix() for path in paths)
+
+
+STUDIES = shipped("experiments/studies/*.yaml")
+
+
+@pytest.mark.parametrize("config", shipped("experiments/*/debug.yaml", "baselines/*/debug.yaml"))
+def test_debug_config_trains_tests_and_predicts(config, tmp_path):
+    pairs = write_pairs(tmp_path / "pairs", 2)
+    run("fit", "--config", config, "--out", tmp_path)
+    run("test", "--ckpt_path", last(tmp_path), "--data.test", pairs, "--out", tmp_path / "results", *FAST_METRICS)
+    assert Results.read(tmp_path / "results").datasets["pairs"].count == 2
+    run("predict", "--ckpt_path", last(tmp_path), "--input", pairs / "blended/0.png", "--out", tmp_path / "out")
+    assert (read_pixels(tmp_path / "out/0.png") == read_pixels(tmp_path / "results/images/pairs/0.png")).all()
+
+
+@pytest.mark.parametrize("scale", ["paper", "small"])
+@pytest.mark.parametrize("name", STUDIES)
+def test_study_rows_build_at_the_larger_scales(name, scale):
+    study = load_study(name, scale)
+    for variant in study.variants.values():
+        assert all(published.source for published in study.published(variant))
+        if not (variant.skip or variant.checkpoint or variant.predictions):
+            with torch.device("meta"):
+                run = build(merge(study.base_config(variant), variant.overrides))
+            assert run.data.crop_size % run.model.size_multiple == 0
+
+
+def test_every_study_runs_at_debug_scale(tmp_path, monkeypatch):
+    """In one store, as a user would run them, so that they share runs."""
+    monkeypatch.chdir(tmp_path)
+    for name in STUDIES:
+        run("study", "--config", name, "--scale", "debug", "--out", name)
+        rows = [row for row in load_rows(tmp_path / name).rows if not row.reason.startswith("not run")]
+        assert len(rows) > 1 and all(row.folders or row.cost.seconds for row in rows)
+        if "language" in name:
+            assert len({Results.read(row.folders[0]).average.means["psnr"] for row in rows}) == len(rows)
+
+
+def test_methods_prints_the_parameter_counts(capsys):
+    run("methods")
+    lines = {line.split()[0]: line for line in capsys.readouterr().out.splitlines()}
+    assert "36,646,406" in lines["RDDM"]
+    assert "18,953,379" in lines["ERRNet"]
+
+
+def test_demo_ends_with_a_table_a_picture_and_the_report(tmp_path, capsys):
+    run("demo", "--out", tmp_path, "--steps", 2)
+    printed = capsys.readouterr().out
+    assert all(text in printed for text in ("unprocessed input", "input × 0.", "RDDM (demo)", "weights fetch"))
+    assert read_pixels(tmp_path / "before-after.png").shape[1] == 3 * 256
+    assert "RDDM (demo)" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert load_config(tmp_path / "config.yaml")["data"]["photos"] == "demo-train"
