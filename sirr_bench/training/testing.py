@@ -1,8 +1,12 @@
 """Scoring a method on test sets."""
 
+import os
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+import torch
+from lightning.pytorch.accelerators import CPUAccelerator
 
 from sirr_bench.configs import Config
 from sirr_bench.errors import require
@@ -46,6 +50,10 @@ def run_test(
     fetch_weights(scoring.metrics, scoring.weights_folder)
     trainer = make_trainer(run.trainer)
     out = out or run_folder.new_folder("results", run.name, launched_externally=launched_externally(trainer))
+    if trainer.num_devices > 1 and isinstance(trainer.accelerator, CPUAccelerator):
+        # Lightning would share the threads out among the ranks, and a CPU kernel's rounding depends on their number.
+        os.environ.setdefault("OMP_NUM_THREADS", str(torch.get_num_threads()))
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     first = is_first_rank(trainer)
     if first and not testing.overwrite:
         require_no_results(out)

@@ -123,7 +123,8 @@ def test_another_run_is_never_overwritten(unbroken, tmp_path, capsys):
     before = last(unbroken).read_bytes()
     assert "already holds a run" in refusal(capsys, *FIT, "--out", unbroken)
     run(*FIT, "--out", tmp_path, "--trainer.max_steps", 1)
-    assert "holds another run" in refusal(capsys, "fit", "--ckpt_path", last(tmp_path), "--out", unbroken)
+    longer = ("fit", "--ckpt_path", last(tmp_path), "--trainer.max_steps", 9)
+    assert "holds another run" in refusal(capsys, *longer, "--out", unbroken)
     assert last(unbroken).read_bytes() == before
 
 
@@ -191,7 +192,7 @@ def test_a_resume_that_does_not_train_leaves_the_config_alone(unbroken, capsys):
     before, resume = (unbroken / "config.yaml").read_text(), ("fit", "--ckpt_path", last(unbroken))
     run(*resume, "--optimizer.lr", 0.7)
     assert "do not fit" in refusal(capsys, *resume, "--model.width", 16, "--trainer.max_steps", 9)
-    assert "--init_weights" in refusal(capsys, *resume, "--optimizer", "RMSprop")
+    assert "--init_weights" in refusal(capsys, *resume, "--optimizer", "torch.optim.RMSprop")
     assert (unbroken / "config.yaml").read_text() == before
 
 
