@@ -9,8 +9,9 @@ ema: {decay: 0.95, every: 1}
 data:
   photos: demo-train
   recipe: demo
+  variation: {soft_share: 0.7, black_share: 0, dimmest: 1, colour_cast: 0.4}
   validation_count: 8
   test: [demo]
 validation: {every: 250}
 wandb: {mode: disabled}
-trainer: {max_steps: 1000}
+trainer: {max_steps: 500}

@@ -21,16 +21,16 @@ data:
     class_path: sirr_bench.data.synthesis.glass.Glass
     init_args:
       frame: 400
-      aperture: [0.0008, 0.033]
+      aperture: [0.0003, 0.03]
       exposure: [0.85, 1.9]
-      brightness: [0.7, 6]
+      brightness: [0.7, 7]
       highlights: [1, 2]
-      warmth: [0.75, 1.3]
-      veil: [0.3, 1.8]
+      warmth: [0.7, 1.25]
+      veil: [0, 0.8]
       partial_share: 0.3
-      clean_share: 0.1
-      without_glass_share: 0.3
-  variation: {soft_share: 0.3, black_share: 0.9, dimmest: 0.5, colour_cast: 0.25}
+      clean_share: 0.05
+      without_glass_share: 0.2
+  variation: {soft_share: 0.4, black_share: 0.65, dimmest: 0.5, colour_cast: 0.25}
   pairs: []
   synthetic_weight: 1
   epoch_size: null
@@ -42,5 +42,5 @@ validation:
   every: 1000
   metrics: [psnr, ssim]
 trainer:
-  max_steps: 3000
+  max_steps: 3500
   max_epochs: null

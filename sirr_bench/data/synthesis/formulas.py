@@ -194,15 +194,15 @@ class DSRNet(Formula):
 
 @dataclass(frozen=True)
 class Glare(Formula):
-    """The screen blend of a well blurred reflection under a vignette: plain to see, and quick to learn."""
+    """The screen blend of a bright, well blurred reflection under a vignette: plain to see, and quick to learn."""
 
     blur: Range = (3, 6)
-    reflection_gain: Range = (0.7, 1)
+    reflection_gain: Range = (0.5, 0.9)
 
     def draw(self, rng: np.random.Generator) -> Drawn:
         return super().draw(rng) | draw_vignette(rng)
 
     def blend(self, front: Tensor, back: Tensor, parameters: list[Drawn]) -> tuple[Tensor, Tensor]:
-        transmission, reflection = self.terms(front, back, parameters)
+        transmission, reflection = self.terms(front, 0.45 + 0.55 * back, parameters)
         reflection = reflection * (0.25 + 0.75 * vignette(back, 360, parameters))
         return screen(transmission, reflection), reflection
