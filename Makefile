@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint speed
 
 install: .venv/installed
 
@@ -21,3 +21,11 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Every benchmark runs even if one misses its target. PHOTOS is a folder of photographs for the synthesis benchmark.
+PHOTOS ?= demo-train
+speed: install
+	$(BIN)/python -m pip install --no-deps xreflection==0.0.1a0
+	@status=0; for benchmark in networks ldiffer scoring commands "synthesis --photos $(PHOTOS)"; do \
+		$(BIN)/python -m tests.speed.$$benchmark || status=1; \
+	done; exit $$status

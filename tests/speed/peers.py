@@ -63,6 +63,7 @@ class FullHypercolumn(HypercolumnConv):
 PLAIN = {
     blocks.StandardisedConv: PlainConv,
     blocks.ResidualBlock: PlainBlock,
+    blocks.Enlarge: nn.Sequential,
     blocks.Attention: PlainAttention,
     blocks.LinearAttention: PlainAttention,
     HypercolumnConv: FullHypercolumn,

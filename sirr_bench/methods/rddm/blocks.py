@@ -48,9 +48,29 @@ class ResidualBlock(nn.Module):
         self.shortcut = nn.Identity() if inputs == outputs else nn.Conv2d(inputs, outputs, 1)
 
     def forward(self, features: Tensor, time: Tensor) -> Tensor:
-        scale, shift = self.modulation(F.silu(time))[:, :, None, None].chunk(2, dim=1)
-        hidden = F.silu(self.first(features) * (1 + scale) + shift)
-        return F.silu(self.second(hidden)) + self.shortcut(features)
+        convolve, norm = self.first
+        scale, shift = self.modulation(F.silu(time)).float().chunk(2, dim=1)
+        if len(features) == 1:  # the modulation then joins the norm's own scale and shift, and costs nothing
+            weight, bias = norm.weight * (1 + scale[0]), norm.bias * (1 + scale[0]) + shift[0]
+            hidden = F.group_norm(convolve(features), GROUPS, weight, bias)
+        else:
+            hidden = norm(convolve(features))
+            gain, offset = (each[:, :, None, None].to(hidden.dtype) for each in (1 + scale, shift))
+            hidden = torch.addcmul(offset, hidden, gain)
+        in_place = not torch.is_grad_enabled()
+        return F.silu(self.second(F.silu(hidden, in_place)), in_place).add_(self.shortcut(features))
+
+
+class Enlarge(nn.Sequential):
+    """Nearest-neighbour doubling and a 3×3 convolution, run as the equal transposed convolution: 4/9 of the work."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(nn.Upsample(scale_factor=2), nn.Conv2d(inputs, outputs, 3, padding=1))
+
+    def forward(self, features: Tensor) -> Tensor:
+        convolution = self[1]
+        summed = F.avg_pool2d(convolution.weight.flip(2, 3), 2, stride=1, padding=1, divisor_override=1)
+        return F.conv_transpose2d(features, summed.transpose(0, 1), convolution.bias, stride=2, padding=1)
 
 
 class Attention(nn.Module):
@@ -85,10 +105,10 @@ class LinearAttention(Attention):
     def attend(self, tokens: Tensor) -> Tensor:
         to_query, to_key, to_value = self.qkv.weight.chunk(3)
         query = F.linear(tokens, to_query).unflatten(-1, (HEADS, HEAD_WIDTH)).softmax(-1).flatten(2)
-        pooled = (to_key @ tokens.mT).softmax(-1) @ tokens
+        pooled = F.linear(tokens, to_key).softmax(1).mT @ tokens
         context = pooled.unflatten(1, (HEADS, HEAD_WIDTH)) @ to_value.unflatten(0, (HEADS, HEAD_WIDTH)).mT
         mixing = context @ self.output.weight.T.unflatten(0, (HEADS, HEAD_WIDTH))
         attended = query @ mixing.flatten(1, 2)
         with no_autocast(tokens.device):  # the scaled term is about 1e-6, which half precision would lose
             scale = HEAD_WIDTH**-0.5 / tokens.shape[1]
-            return self.output_norm(attended.float() * scale + self.output.bias)
+            return self.output_norm(torch.add(self.output.bias, attended, alpha=scale))

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sirr_bench.methods.rddm.blocks import Attention, LinearAttention, ResidualBlock, TimeEmbedding
+from sirr_bench.methods.rddm.blocks import Attention, Enlarge, LinearAttention, ResidualBlock, TimeEmbedding
 
 
 def block_statistics(state: Tensor, mixture: Tensor, side: int) -> list[Tensor]:
@@ -96,8 +96,9 @@ class UNet(nn.Module):
         for level, (narrow, wide) in enumerate(pairwise(widths)):
             deepest = level == len(multipliers) - 1
             shrink = nn.Conv2d(narrow, wide, 3, padding=1) if deepest else nn.Conv2d(narrow, wide, 4, 2, padding=1)
-            upsample = nn.Upsample(scale_factor=2) if level else nn.Identity()
-            enlarge = nn.Sequential(upsample, nn.Conv2d(wide, narrow, 3, padding=1))
+            enlarge = (
+                Enlarge(wide, narrow) if level else nn.Sequential(nn.Identity(), nn.Conv2d(wide, narrow, 3, padding=1))
+            )
             self.down.append(Stage(narrow, narrow, time_width, shrink, attention=linear_attention))
             self.up.insert(0, Stage(wide + narrow, wide, time_width, enlarge, attention=linear_attention))
         self.before_attention = ResidualBlock(widths[-1], widths[-1], time_width)

@@ -32,6 +32,14 @@ def test_single_stream_gives_the_outputs_of_the_original_network(size, expected)
     assert residual[:, :, 3, 5].flatten().tolist() == pytest.approx(expected, abs=3e-4)
 
 
+def test_one_image_alone_gives_what_it_gives_in_a_batch():
+    network = seeded.seed_weights(UNet(2, 8, (1, 2), 1, linear_attention=True))
+    state, mixture, timestep = seeded.uniform(2, 3, 8, 8, seed=1), seeded.uniform(2, 3, 8, 8), torch.tensor([999, 17])
+    together = [stream[1:] for stream in network(state, timestep, mixture)]
+    with torch.no_grad():
+        torch.testing.assert_close(network(state[1:], timestep[1:], mixture[1:]), together, atol=1e-4, rtol=1e-4)
+
+
 def test_coefficients_are_the_sums_of_their_increments():
     rising = np.arange(1, 1001) / np.arange(1, 1001).sum()
     alpha, beta = ResidualDiffusion(0.01).coefficients(torch.arange(1000))
