@@ -29,7 +29,7 @@ def reuse_freed_memory() -> None:
     """Keep glibc from handing each freed tensor back to the system, and faulting its pages in again for the next."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 2**30)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**27)  # larger ones still go back: kept, they would fragment the heap
         libc.mallopt(_M_TRIM_THRESHOLD, 2**30)
 
 

@@ -1,5 +1,6 @@
 """What one image costs a method: time and memory, neither of which depends on the values of its weights."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -47,6 +48,7 @@ def peak_allocation(work: Callable[[], object], device: torch.device) -> int:
         before = torch.cuda.memory_allocated()
         work()
         return torch.cuda.max_memory_allocated() - before
+    os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # the profiler's own messages
     with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler:
         work()
     events = profiler.profiler.kineto_results.events()

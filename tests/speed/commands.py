@@ -5,20 +5,24 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from tests.running import FAST_METRICS, last, write_pairs
 
 
+# A child starts with its parent's peak memory, so a small process stands in between.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def measured(*words):
     """Seconds and peak resident MiB."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "sirr_bench", *map(str, words)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "sirr_bench", *map(str, words)]
+    return [float(figure) for figure in subprocess.check_output(command).split()]
 
 
 def jobs(root, scale):

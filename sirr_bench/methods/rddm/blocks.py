@@ -28,15 +28,27 @@ class TimeEmbedding(nn.Module):
 
 
 class StandardisedConv(nn.Conv2d):
-    """A 3×3 convolution whose filters each have zero mean and unit variance (Qiao et al., 2019)."""
+    """A 3×3 convolution whose filters each have zero mean and unit variance (Qiao et al., 2019).
+
+    Inference standardises them once.
+    """
 
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__(inputs, outputs, 3, padding=1)
+        self._folded: tuple[object, Tensor] | None = None
 
     def forward(self, features: Tensor) -> Tensor:
+        if torch.is_grad_enabled():
+            self._folded = None  # an update is coming, and a fused optimiser may not raise the weight's version
+            return F.conv2d(features, self._filters(), self.bias, padding=1)
+        made_for = (self.weight._version, self.weight.data_ptr(), features.dtype)
+        if self._folded is None or self._folded[0] != made_for:
+            self._folded = made_for, self._filters().to(features.dtype)
+        return F.conv2d(features, self._folded[1], self.bias, padding=1)
+
+    def _filters(self) -> Tensor:
         filters = self.weight.permute(0, 2, 3, 1)  # contiguous when the model is channels-last
-        filters = F.layer_norm(filters, filters.shape[1:], eps=EPSILON)
-        return F.conv2d(features, filters.permute(0, 3, 1, 2), self.bias, padding=1)
+        return F.layer_norm(filters, filters.shape[1:], eps=EPSILON).permute(0, 3, 1, 2)
 
 
 class ResidualBlock(nn.Module):
@@ -105,7 +117,7 @@ class LinearAttention(Attention):
     def attend(self, tokens: Tensor) -> Tensor:
         to_query, to_key, to_value = self.qkv.weight.chunk(3)
         query = F.linear(tokens, to_query).unflatten(-1, (HEADS, HEAD_WIDTH)).softmax(-1).flatten(2)
-        pooled = F.linear(tokens, to_key).softmax(1).mT @ tokens
+        pooled = (to_key @ tokens.mT).softmax(-1) @ tokens
         context = pooled.unflatten(1, (HEADS, HEAD_WIDTH)) @ to_value.unflatten(0, (HEADS, HEAD_WIDTH)).mT
         mixing = context @ self.output.weight.T.unflatten(0, (HEADS, HEAD_WIDTH))
         attended = query @ mixing.flatten(1, 2)

@@ -40,6 +40,23 @@ def test_one_image_alone_gives_what_it_gives_in_a_batch():
         torch.testing.assert_close(network(state[1:], timestep[1:], mixture[1:]), together, atol=1e-4, rtol=1e-4)
 
 
+def test_inference_follows_every_change_of_the_weights():
+    method, batch = RDDM(**TINY), seeded.batch()
+    optimizer = torch.optim.Adam(method.parameters(), lr=0.01, fused=True)
+
+    def update():
+        sum(method.losses(batch).values()).backward()
+        optimizer.step()
+
+    for change in (update, update, lambda: method.load_state_dict(RDDM(**TINY).state_dict())):
+        change()
+        with torch.inference_mode():
+            folded = method.separate(batch.observation()).transmission
+        fresh = RDDM(**TINY)
+        fresh.load_state_dict(method.state_dict())
+        torch.testing.assert_close(folded, fresh.separate(batch.observation()).transmission)
+
+
 def test_coefficients_are_the_sums_of_their_increments():
     rising = np.arange(1, 1001) / np.arange(1, 1001).sum()
     alpha, beta = ResidualDiffusion(0.01).coefficients(torch.arange(1000))
