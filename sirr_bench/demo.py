@@ -21,6 +21,10 @@ from sirr_bench.training.fit import fit
 from sirr_bench.training.run_folder import last_checkpoint
 from sirr_bench.training.testing import Testing, run_test
 
+NOTE = (
+    "The images are easy synthetic mixtures of three photographs that the model was not trained on. "
+    "So few scenes make the intervals wide."
+)
 SHOWN = 4
 LABEL_HEIGHT = 28
 
@@ -38,11 +42,9 @@ def run_demo(config: Config, out: Path) -> Comparison:
     run_test(dimming, None, scoring, Testing(), out / "dimming")
     run_test(config, Checkpoint.read(last_checkpoint(out)), scoring, Testing(), out / "results")
     draw_before_and_after(Results.read(out / "results").datasets["demo"].images[:SHOWN], out / "before-after.png")
-    rows = [
-        Row(str(dimming["name"]), [out / "dimming"], "the best constant gain"),
-        Row(config["name"], [out / "results"], "trained from scratch"),
-    ]
-    comparison = compare(rows, title="Demo: synthetic mixtures of photographs that the model was not trained on")
+    dimmed = Row(str(dimming["name"]), [out / "dimming"], "the best constant gain")
+    rows = [Row(config["name"], [out / "results"], "trained from scratch"), dimmed]
+    comparison = compare(rows, dimmed.name, "Demo", [NOTE])
     write_report(comparison, out / "report.html")
     return comparison
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tests.running import FAST_METRICS, last, write_pairs
 
-
 # A child starts with its parent's peak memory, so a small process stands in between.
 LAUNCHER = """
 import resource, subprocess, sys, time
