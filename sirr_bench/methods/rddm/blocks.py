@@ -1,6 +1,7 @@
 """The layers of RDDM's U-Net."""
 
 import math
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -80,7 +81,7 @@ class Enlarge(nn.Sequential):
         super().__init__(nn.Upsample(scale_factor=2), nn.Conv2d(inputs, outputs, 3, padding=1))
 
     def forward(self, features: Tensor) -> Tensor:
-        convolution = self[1]
+        convolution = cast(nn.Conv2d, self[1])
         summed = F.avg_pool2d(convolution.weight.flip(2, 3), 2, stride=1, padding=1, divisor_override=1)
         return F.conv_transpose2d(features, summed.transpose(0, 1), convolution.bias, stride=2, padding=1)
 
