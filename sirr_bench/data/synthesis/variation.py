@@ -39,6 +39,8 @@ class Variation:
 
     def retone(self, crop: Tensor, rng: np.random.Generator) -> Tensor:
         """A uint8 crop with its black point, brightness and colour drawn."""
+        if self == Variation():
+            return crop
         pixels, black = crop.numpy(), 0
         if rng.random() < self.black_share:
             darkest = np.sort(pixels[:, ::3, ::3].min(axis=0), axis=None)
