@@ -14,7 +14,7 @@ def block_statistics(state: Tensor, mixture: Tensor, side: int) -> list[Tensor]:
     """What a reduced network sees of each block of pixels, shifted and scaled to about unit range.
 
     A reflection lifts the darkest value and flattens the texture. Given logarithms of both, a small network learns
-    about twice as much in a short run as it does from the pixels themselves.
+    more in a short run than it does from the pixels themselves.
     """
     mean = F.avg_pool2d(mixture, side)
     darkest = (1 - F.max_pool2d(-mixture, side)) / 2
