@@ -1,11 +1,7 @@
 """Scoring outputs that are already on disk."""
 
-import os
-import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from tqdm import tqdm
@@ -15,10 +11,9 @@ from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
 from sirr_bench.evaluation.scorer import Estimate, ImageRecord, Scorer
 from sirr_bench.images import SUFFIXES, Pixels, list_images, read_pixels
+from sirr_bench.threads import thread_pool
 
 Files = dict[tuple[str, str], Path]  # by (set name, id)
-
-MOST_THREADS = 16
 
 
 def find_predictions(
@@ -60,7 +55,7 @@ def score_sets(
         layers = [_read_layer(files[name, sample.id], images, scorer) for files in (outputs, reflections) if files]
         return scorer.score(name, sample.id, images, Estimate(*layers or [images.mixture]))
 
-    with _thread_pool() as pool:
+    with thread_pool() as pool:
         jobs = [pool.submit(score, images.name, sample) for images in sets for sample in images.samples]
         return [job.result() for job in tqdm(jobs, desc="Scoring", unit="image", leave=False, disable=None)]
 
@@ -71,19 +66,6 @@ def _read_layer(path: Path, images: SampleImages, scorer: Scorer) -> Pixels:
         return scorer.protocol.align(pixels, images.transmission)
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
-
-
-@contextmanager
-def _thread_pool() -> Iterator[ThreadPoolExecutor]:
-    """A thread a core, with torch, if loaded, on one thread in each. An error drops the work that has not started."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with ExitStack() as stack:
-        if torch := sys.modules.get("torch"):
-            stack.callback(torch.set_num_threads, torch.get_num_threads())
-            torch.set_num_threads(1)
-        pool = ThreadPoolExecutor(min(cores, MOST_THREADS))
-        stack.callback(pool.shutdown, cancel_futures=True)
-        yield pool
 
 
 def _files_by_id(root: Path, pattern: str, depths: set[int], besides: Collection[Path]) -> dict[str, list[Path]]:

@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.models.inception import BasicConv2d, Inception3
 
+from sirr_bench.foreign_weights import read_foreign
 from sirr_bench.metrics.catalog import PEAK, Levels
-from sirr_bench.metrics.networks import NetworkMetric, read_state
+from sirr_bench.metrics.networks import NetworkMetric
 
 SIDE = 299
 
@@ -20,7 +21,7 @@ class Inception(NetworkMetric):
     def __init__(self, path: Path) -> None:
         with torch.device("meta"):
             network = Inception3(num_classes=1008, aux_logits=False, init_weights=False)
-        network.load_state_dict(read_state(path), assign=True)
+        network.load_state_dict(read_foreign(path), assign=True)
         for unit in network.eval().modules():
             if isinstance(unit, BasicConv2d):
                 unit.conv, unit.bn = fuse_conv_bn_eval(unit.conv, unit.bn), nn.Identity()

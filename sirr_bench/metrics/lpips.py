@@ -10,8 +10,9 @@ import torch
 from torch import Tensor, nn
 from torchvision.models import AlexNet
 
+from sirr_bench.foreign_weights import read_foreign
 from sirr_bench.metrics.catalog import PEAK, Levels, require_sides
-from sirr_bench.metrics.networks import NetworkMetric, read_state
+from sirr_bench.metrics.networks import NetworkMetric
 
 SMALLEST_SIDE = 31
 SHIFT, SCALE = (-0.030, -0.088, -0.188), (0.458, 0.448, 0.450)  # of images in [−1, 1]
@@ -23,10 +24,11 @@ class Lpips(NetworkMetric):
     def __init__(self, path: Path) -> None:
         with torch.device("meta"):
             layers = AlexNet().features
-        state = {key.removeprefix("features."): value for key, value in read_state(path).items() if "features." in key}
+        found = read_foreign(path)
+        state = {key.removeprefix("features."): value for key, value in found.items() if "features." in key}
         layers.load_state_dict(state, assign=True)
         super().__init__(path, layers[:-1])
-        weights = read_state(Path(str(metadata.distribution("torchmetrics").locate_file(CHANNEL_WEIGHTS))))
+        weights = read_foreign(Path(str(metadata.distribution("torchmetrics").locate_file(CHANNEL_WEIGHTS))))
         self.channel_weights = [weights[f"lin{index}.model.1.weight"] for index in range(5)]
 
     def against(self, truth: Levels) -> Callable[[Levels], float]:

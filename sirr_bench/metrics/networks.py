@@ -8,22 +8,18 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from sirr_bench.downloads import file_sha256
+from sirr_bench.files import content_hash
 from sirr_bench.hardware import default_device, no_autocast
 from sirr_bench.metrics.catalog import Levels
 
 _CUDNN_FLAGS = threading.Lock()  # they are global, so threads take turns on a GPU
 
 
-def read_state(path: Path) -> dict[str, Tensor]:
-    return torch.load(path, map_location="cpu", weights_only=True)
-
-
 class NetworkMetric:
     """A frozen network, read from the file `path`."""
 
     def __init__(self, path: Path, network: nn.Module) -> None:
-        self.digest = file_sha256(path)
+        self.digest = content_hash(path)
         self.network = network.eval().requires_grad_(False)
         self.device = torch.device("cpu")
 

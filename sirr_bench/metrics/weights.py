@@ -34,7 +34,7 @@ class WeightFile:
         try:
             return loader(path)
         except Exception as error:  # torch and scipy raise a dozen kinds for a damaged file
-            raise UserError(f"{path} does not load as {self.name} ({type(error).__name__}).") from error
+            raise UserError(f"{path} does not load as {self.name}.") from error
 
 
 WEIGHT_FILES = {

@@ -4,7 +4,6 @@ import base64
 import io
 import math
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -18,6 +17,7 @@ from sirr_bench.images import Pixels, read_aligned, read_pixels
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.reporting.comparison import Comparison
 from sirr_bench.reporting.entries import Entry
+from sirr_bench.threads import thread_pool
 
 CASES = 3  # at each end
 LONG_SIDE = 640
@@ -49,7 +49,7 @@ def galleries(comparison: Comparison, metric: str) -> list[Gallery]:
     protocol = comparison.scoring.protocol
     found = [_gallery(entry, metric) for entry in comparison.entries if entry.runs and not entry.is_input]
     cases = [case for gallery in found for case in (*gallery.best, *gallery.worst)]
-    with ThreadPoolExecutor(4) as pool:
+    with thread_pool(4) as pool:
         list(pool.map(lambda case: _illustrate(case, protocol, PICTURE_BYTES // (4 * len(cases))), cases))
     return [gallery for gallery in found if gallery.best]
 
