@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from sirr_bench.errors import require
+from sirr_bench.files import content_hash
 from sirr_bench.foreign_weights import read_foreign
 from sirr_bench.methods.baselines import original_names as names
 
@@ -21,6 +22,8 @@ class Original:
     """How one baseline's authors save their network."""
 
     rules: names.Rules
+    #: What each file that they released was trained on, by its name. The method's card says the same.
+    released: dict[str, str]
     read: Callable[[Path], Parts] = read_foreign
     #: Our tensors that their files lack: a frozen VGG, and batch norm's step counter, which nothing reads.
     absent: str = r"vgg\..*"
@@ -53,6 +56,12 @@ class Original:
             state[name] = torch.cat([found[source].reshape(shape) for source in stack])
         network.load_state_dict(own | state)
 
+    def training_data(self, path: Path) -> str:
+        """What results say of an imported file. Nothing inside it tells, so its name has to."""
+        known = self.released.get(path.name)
+        data = f"the authors' file of that name was trained on {known}" if known else "its training data are unknown"
+        return f"imported from {path.name} (SHA-256 {content_hash(path)[:12]}); {data}"
+
 
 def _tensors(content: Parts, parts: set[str]) -> dict[str, Tensor]:
     return {
@@ -82,11 +91,31 @@ def _read_dsrnet(path: Path) -> Parts:
     return content if "weight" in content else {"weight": content}
 
 
+_VOC_AND_REAL = "PASCAL VOC mixtures and Zhang et al.'s real pairs"
+_TESTED = "by a script that scores the test sets every epoch"
+
 ORIGINALS = {
-    "corrn": Original(names.CORRN, absent=r".*\.num_batches_tracked", spare=r".*\.num_batches_tracked"),
-    "errnet": Original(names.ERRNET),
-    "ibcln": Original(names.IBCLN, _read_ibcln),
-    "dong": Original(names.DONG, lambda path: {"model": read_foreign(path)}),
-    "ytmt": Original(names.YTMT),
-    "dsrnet": Original(names.DSRNET, _read_dsrnet, spare=r"weight\.lrm\..*\.seq_l\..*"),
+    "corrn": Original(
+        names.CORRN,
+        {"model_J18.pth.tar": "synthetic mixtures alone"},
+        absent=r".*\.num_batches_tracked",
+        spare=r".*\.num_batches_tracked",
+    ),
+    "errnet": Original(names.ERRNET, {"errnet_060_00463920.pt": _VOC_AND_REAL}),
+    "ibcln": Original(
+        names.IBCLN,
+        {"final_net_G_T.pth": "synthetic mixtures, Zhang et al.'s real pairs and Nature's training pairs"},
+        _read_ibcln,
+    ),
+    "dong": Original(names.DONG, {}, lambda path: {"model": read_foreign(path)}),
+    "ytmt": Original(names.YTMT, {"ytmt_uct_sirs_68_077_00595364.pt": f"{_VOC_AND_REAL}, {_TESTED}"}),
+    "dsrnet": Original(
+        names.DSRNET,
+        {
+            "dsrnet_l_epoch18.pt": f"{_VOC_AND_REAL}, {_TESTED}",
+            "dsrnet_l_4000_epoch33.pt": f"{_VOC_AND_REAL}, with Nature's training pairs, {_TESTED}",
+        },
+        _read_dsrnet,
+        spare=r"weight\.lrm\..*\.seq_l\..*",
+    ),
 }
