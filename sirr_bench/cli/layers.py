@@ -2,28 +2,41 @@
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from pathlib import Path
 
 from jsonargparse import ArgumentParser
 
 from sirr_bench.cli.parser import take_option
 from sirr_bench.configs import Config, load_config, merge
 from sirr_bench.errors import require
-from sirr_bench.training.checkpoints import Checkpoint
+from sirr_bench.training.checkpoints import Checkpoint, checkpoint_path
 from sirr_bench.training.settings import to_config
 
 Filter = Callable[[Config], Config]
 
 
 def parse_layers(
-    parser: ArgumentParser, arguments: Sequence[str], from_checkpoint: Filter = dict, from_files: Filter = dict
+    parser: ArgumentParser,
+    arguments: Sequence[str],
+    from_checkpoint: Filter = dict,
+    from_files: Filter = dict,
+    *,
+    default_checkpoint: str | None = None,
 ) -> tuple[Config, Checkpoint | None]:
-    """All of `parser`'s settings as plain values. The filters choose what each lower layer passes on."""
+    """All of `parser`'s settings as plain values. The filters choose what each lower layer passes on.
+
+    `default_checkpoint` stands in for --ckpt_path, unless a --config names a method whose weights it would not be.
+    """
     parser.add_argument("--config", help="A YAML file, or the name of a shipped one such as rddm/small.yaml.")
-    parser.add_argument("--ckpt_path", help="A checkpoint, whose settings are the defaults.")
+    parser.add_argument(
+        "--ckpt_path",
+        default=default_checkpoint,
+        help="A checkpoint, an exported .safetensors file, or `bundled`. Its settings are the defaults.",
+    )
     files, rest = take_option("--config", arguments)
     checkpoints, rest = take_option("--ckpt_path", rest)
-    checkpoint = Checkpoint.read(Path(checkpoints[-1]).expanduser()) if checkpoints else None
+    if default_checkpoint and not checkpoints and not files:
+        checkpoints = [default_checkpoint]
+    checkpoint = Checkpoint.read(checkpoint_path(checkpoints[-1])) if checkpoints else None
     saved = from_checkpoint(checkpoint.origin.config) if checkpoint else {}
     base = merge(saved, from_files(merge(*map(load_config, files))))
     require(

@@ -20,30 +20,33 @@ COMMANDS = {
     "report": "Compare result folders in one HTML page",
     "methods": "List the methods, their sizes and what each can do",
     "data check": "List the sets under the data root, and where to get the rest",
+    "data prepare": "Unpack a set's archive, from a file or an address, into the data root and check it",
     "data preview": "Draw a contact sheet of a synthesis recipe",
     "data synth": "Write synthetic mixtures to disk",
     "weights fetch": "Download the weights that the metrics need",
     "weights import": "Turn a baseline's original checkpoint into one of ours",
+    "weights export": "Write a checkpoint's weights as one safetensors file, which is enough to predict",
     "weights pretrain": "Pretrain a small stand-in for Stable Diffusion, to try L-DiffER on a CPU",
 }
 
 
 def usage() -> str:
-    commands = "\n".join(f"  {name:<16}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:<18}{summary}" for name, summary in COMMANDS.items())
     return f"usage: sirr-bench COMMAND [OPTIONS]\n\n{commands}\n\n`sirr-bench COMMAND --help` lists its options."
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # tables hold arrows, which a redirected Windows console lacks
+        # Tables hold arrows, which a redirected Windows console lacks, and a file's name may be any bytes.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     command = _command_in(words)
     if command is None:
         return _answer_without_command(words)
     try:
         return dispatch(words)
     except (UserError, OSError) as error:
-        print(f"sirr-bench {command}: {error}", file=sys.stderr)
+        print(f"sirr-bench {command}: {_message(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -53,6 +56,11 @@ def dispatch(words: Sequence[str]) -> int:
     """Run a known command, and let its errors through."""
     parts = str(_command_in(words)).split()
     return importlib.import_module(f"sirr_bench.cli.{'_'.join(parts)}").main(words[len(parts) :])
+
+
+def _message(error: Exception) -> str:
+    """A loader process sends its error back with its whole traceback in front of the message."""
+    return str(error).rpartition(f"{UserError.__module__}.{UserError.__name__}: ")[2].rstrip()
 
 
 def _command_in(words: Sequence[str]) -> str | None:

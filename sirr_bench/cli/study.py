@@ -16,13 +16,16 @@ from sirr_bench.studies.definition import Scale, load_study
 from sirr_bench.studies.plan import Job, Plan
 from sirr_bench.studies.running import require_own_folder, run_job, write_tables
 
+# Overrides that are options too, so that what `fit` advises about them holds in a study.
+_AS_IN_FIT = ("data.root", "validation.metrics")
+
 
 def main(arguments: Sequence[str]) -> int:
     given = _parser().parse_args(arguments)
     if "SLURM_JOB_NAME" in os.environ:  # under this name, Lightning starts a job's ranks instead of expecting them
         os.environ["SLURM_JOB_NAME"] = "bash"
     replaced = {key: given[key] for key in ("seeds", "test", "protocol", "metrics") if given[key]}
-    overrides = merge(given.overrides or {}, {"data.root": given.data.root} if given.data.root else {})
+    overrides = merge(given.overrides or {}, {key: given[key] for key in _AS_IN_FIT if given[key]})
     study = load_study(given.config, given.scale, replaced | {"overrides": overrides})
     out = given.out or Path("results", study.name)
     require_own_folder(study, out)
@@ -55,6 +58,7 @@ def _parser() -> ArgumentParser:
     add("--out", type=Path, help="The folder for the tables and the report. By default, one under results/.")
     add("--store", type=Path, default=Path("runs/store"), help="Where runs and results are kept and found again.")
     add("--data.root", help="The folder of the named sets, if not SIRR_BENCH_DATA.")
+    add("--validation.metrics", type=list[str], help="What every row's training run validates with.")
     add("--overrides", type=dict[str, Any], help="Settings for every row, as in '{trainer.devices: 2}'.")
     add("--seeds", type=list[int], help="In place of the study's own.")
     add("--test", type=list[str], help="In place of the study's own.")

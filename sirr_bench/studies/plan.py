@@ -1,6 +1,5 @@
 """From a study to its jobs. Every row is checked here, before anything trains."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +20,7 @@ from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.studies.definition import Study, Variant
 from sirr_bench.studies.fingerprints import Fingerprints, key_of
 from sirr_bench.studies.steps import Costing, Scoring, Step, Testing, Training
-from sirr_bench.training.checkpoints import Checkpoint
+from sirr_bench.training.checkpoints import Checkpoint, checkpoint_path
 from sirr_bench.training.fit import prepare_fit
 from sirr_bench.training.run_folder import last_checkpoint
 from sirr_bench.training.settings import build, resolve
@@ -111,7 +110,7 @@ class Plan:
         if variant.predictions:
             return PlannedRow("folder of outputs", [self._plan_outputs(name, variant.predictions, variant.pattern)])
         if variant.checkpoint:
-            checkpoint = Checkpoint.read(self._locate(variant.checkpoint))
+            checkpoint = Checkpoint.read(self._locate(checkpoint_path(variant.checkpoint)))
             saved = {"model": checkpoint.origin.config["model"]}
             config = resolve(merge(saved, _without_model(self.study.overrides), variant.overrides))
             method = build(config).model
@@ -120,7 +119,7 @@ class Plan:
         base = self.study.base_config(variant)
         config = merge(base, variant.overrides)
         if initial := variant.init_weights or config.get("init_weights"):
-            config["init_weights"] = str(self._locate(initial))
+            config["init_weights"] = str(self._locate(checkpoint_path(initial)).absolute())
         config = resolve(config)
         method = build(config).model
         method.configure_model()
@@ -174,7 +173,7 @@ class Plan:
         return self._add(name, step, training)
 
     def _plan_outputs(self, name: str, given: str, pattern: str) -> Step:
-        folder = self._locate(given)
+        folder = self._locate(Path(given).expanduser())
         files = self._fingerprints.of_files(find_predictions(self._sets, folder, pattern).values())
         out = self.store / "results" / key_of(self._evaluation_key, files)
         return self._add(name, Scoring(out, name, folder, pattern, self.root, self.study))
@@ -191,8 +190,7 @@ class Plan:
         job = self._jobs.setdefault((training or step).folder, Job(name))
         return job.measurements.setdefault(step.folder, step)
 
-    def _locate(self, name: str) -> Path:
-        given = Path(name).expanduser()
+    def _locate(self, given: Path) -> Path:
         places = [given, self.root / given] if self.root else [given]
         found = [place for place in places if place.exists()]
         require(found, f"There is no {' or '.join(map(str, places))}. `sirr-bench weights import` makes checkpoints.")
@@ -201,11 +199,7 @@ class Plan:
 
 def _check_training(config: Config) -> int:
     """Build all that the run needs, and give its number of ranks."""
-    try:
-        run, trainer, _ = prepare_fit(resolve(config))
-    except UserError as error:
-        advice = re.sub(r"--validation\.metrics '(.*)'", r"--overrides '{validation.metrics: \1}'", str(error))
-        raise UserError(advice) from error
+    run, trainer, _ = prepare_fit(resolve(config))
     run.model.configure_optimizers()
     return trainer.num_devices
 

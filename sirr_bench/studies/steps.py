@@ -58,8 +58,12 @@ class Training(Step):
     last_file = "finished"
 
     def run(self, command: Command) -> None:
-        last = last_checkpoint(self.folder)
-        self._call(command, "fit", *self._config_option(self.config), *(("--ckpt_path", last) if last.exists() else ()))
+        if (last := last_checkpoint(self.folder)).exists():
+            # The initial weights have done their work, and may since have moved.
+            config = {key: value for key, value in self.config.items() if key != "init_weights"}
+            self._call(command, "fit", *self._config_option(config), "--ckpt_path", last)
+        else:
+            self._call(command, "fit", *self._config_option(self.config))
         write_text(self.folder / self.last_file, "")
 
 

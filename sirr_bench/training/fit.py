@@ -19,7 +19,7 @@ from sirr_bench.errors import UserError, require
 from sirr_bench.methods.base import Method
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.training import run_folder
-from sirr_bench.training.checkpoints import Checkpoint, Origin
+from sirr_bench.training.checkpoints import Checkpoint, Origin, checkpoint_path
 from sirr_bench.training.saving import Saving
 from sirr_bench.training.scoring import ValidationScoring
 from sirr_bench.training.settings import build, resolve
@@ -53,6 +53,8 @@ class Prepared(NamedTuple):
 
 def prepare_fit(config: Config, resume: Checkpoint | None = None) -> Prepared:
     """Build all that a resolved config describes. A mistake in its settings, data or weights stops here."""
+    if resume:
+        _require_resumable(resume, config)
     run = build(config)
     trainer = _prepare_trainer(run)
     run.model.make_optimizer = partial(make_optimizer, config["optimizer"], str(trainer.precision))
@@ -60,6 +62,15 @@ def prepare_fit(config: Config, resume: Checkpoint | None = None) -> Prepared:
         scoring = run.validation.scoring
         fetch_weights(scoring.metrics, scoring.weights_folder, option="--validation.metrics")
     return Prepared(run, trainer, _prepare_method(run, config, resume))
+
+
+def _require_resumable(resume: Checkpoint, config: Config) -> None:
+    require("optimizer_states" in resume.content, f"{resume.path} holds weights alone. Give it as --init_weights.")
+    saved = resume.origin.config["optimizer"]["class_path"]
+    require(
+        config["optimizer"]["class_path"] == saved,
+        f"{resume.path} holds the state of {saved}. To change the optimiser, give it as --init_weights.",
+    )
 
 
 def _prepare_trainer(run: Namespace) -> Trainer:
@@ -86,14 +97,7 @@ def _prepare_trainer(run: Namespace) -> Trainer:
 
 def _prepare_method(run: Namespace, config: Config, resume: Checkpoint | None) -> Origin:
     method: Method = run.model
-    if resume:
-        require("optimizer_states" in resume.content, f"{resume.path} holds weights alone. Give it as --init_weights.")
-        saved = resume.origin.config["optimizer"]["class_path"]
-        require(
-            config["optimizer"]["class_path"] == saved,
-            f"{resume.path} holds the state of {saved}. To change the optimiser, give it as --init_weights.",
-        )
-    initial = Checkpoint.read(Path(run.init_weights)) if run.init_weights and not resume else None
+    initial = Checkpoint.read(checkpoint_path(run.init_weights)) if run.init_weights and not resume else None
     method.configure_model()
     method.prepare_training()
     make_ready(method, initial)

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from sirr_bench.configs import load_config, merge
-from sirr_bench.downloads import file_sha256
 from sirr_bench.errors import require
+from sirr_bench.files import content_hash, require_free_output
 from sirr_bench.methods.baselines.original_weights import ORIGINALS
 from sirr_bench.methods.supervised import Supervised
-from sirr_bench.training.checkpoints import Origin, write_weights
+from sirr_bench.training.checkpoints import EXPORT_SUFFIX, Origin, write_weights
 from sirr_bench.training.settings import build, resolve
 
 
@@ -26,9 +26,8 @@ def import_checkpoint(
     require(
         method in ORIGINALS, f"There is no baseline named {method!r} to import. Choose from: {', '.join(ORIGINALS)}."
     )
-    require(not out.is_dir(), f"--out names the file to write, and {out} is a folder.")
-    require(out.resolve() != source.resolve(), f"--out is the input itself, {source}. Choose another.")
-    require(overwrite or not out.exists(), f"{out} exists. Choose another --out, or add --overwrite.")
+    require_free_output(out, source, overwrite=overwrite)
+    require(out.suffix != EXPORT_SUFFIX, f"--out is a .ckpt file. `weights export` then makes {out.name} from it.")
     override = {"model.init_args.vgg_weights": vgg_weights} if vgg_weights else {}
     config = resolve(merge(load_config(config_name or f"baselines/{method}/paper.yaml"), override))
     model = build(config).model
@@ -37,5 +36,5 @@ def import_checkpoint(
     ORIGINALS[method].load(model.network, source)
     for vgg in model.frozen_backbones():
         vgg.load(model.vgg_weights)
-    provenance = f"the authors' training, imported from {source.name} (SHA-256 {file_sha256(source)[:12]})"
+    provenance = f"the authors' training, imported from {source.name} (SHA-256 {content_hash(source)[:12]})"
     write_weights(out, model.state_dict(), Origin(config, [provenance]))

@@ -93,7 +93,7 @@ def add_fit_sections(parser: ArgumentParser) -> None:
     parser.add_class_arguments(Validation, "validation")
     parser.add_class_arguments(Tracking, "wandb")
     parser.add_argument("--save_every", type=int, default=200, help="Updates between two saves of last.ckpt.")
-    parser.add_argument("--init_weights", type=str | None, help="Start a fresh run from this checkpoint's weights.")
+    parser.add_argument("--init_weights", type=str | None, help="Start a fresh run from a checkpoint, or `bundled`.")
 
 
 @cache
