@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from sirr_bench.data.folders import wrappers
 from sirr_bench.data.samples import ImageSet, Sample, as_id, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
@@ -28,13 +29,12 @@ def find_predictions(
     pattern = as_id(Path(pattern).as_posix())
     by_root: dict[Path, list[tuple[str, str]]] = defaultdict(list)
     for images in sets:
-        root = folder / images.name if (folder / images.name).is_dir() else folder
-        by_root[root] += [(images.name, sample.id) for sample in images.samples]
+        by_root[_root_of(images, folder, pattern)] += [(images.name, sample.id) for sample in images.samples]
     files = {}
     for root, keys in by_root.items():
         ids = [image_id for _, image_id in keys]
         require(len(set(ids)) == len(ids), f"The sets share ids: give each a folder of its name in {folder}.")
-        found = _files_by_id(root, pattern, {image_id.count("/") for image_id in ids}, besides)
+        found = _files_by_id(root, pattern, ids, besides)
         missing = [image_id for image_id in ids if image_id not in found]
         extra = [] if allow_extra else sorted(found.keys() - set(ids))
         require(not missing and not extra, _mismatch(root, pattern, missing, extra))
@@ -68,9 +68,19 @@ def _read_layer(path: Path, images: SampleImages, scorer: Scorer) -> Pixels:
         raise UserError(f"{path}: {error}") from error
 
 
-def _files_by_id(root: Path, pattern: str, depths: set[int], besides: Collection[Path]) -> dict[str, list[Path]]:
+def _root_of(images: ImageSet, folder: Path, pattern: str) -> Path:
+    """The set's own subfolder if there is one, through any extra levels that unzipping left above or below it."""
+    top = next((level / images.name for level in wrappers(folder) if (level / images.name).is_dir()), folder)
+    ids = {sample.id for sample in images.samples}
+    return next((level for level in wrappers(top) if ids & _files_by_id(level, pattern, ids).keys()), top)
+
+
+def _files_by_id(
+    root: Path, pattern: str, ids: Collection[str], besides: Collection[Path] = ()
+) -> dict[str, list[Path]]:
     """The images that fit the pattern, with an id of as many folders as the set's ids have."""
     before, after = pattern.split("{id}")
+    depths = {image_id.count("/") for image_id in ids}
     has_suffix = Path(pattern).suffix.lower() in SUFFIXES
     found = defaultdict(list)
     for path in sorted(set(list_images(root, recursive=True)).difference(besides)):

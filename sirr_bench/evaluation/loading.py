@@ -33,12 +33,9 @@ class SampleImages:
         return cls(mixture, transmission, reflection[0] if reflection else None, pixel_digest(*layers[:2]))
 
     @classmethod
-    def from_tensors(
-        cls, mixture: Tensor, transmission: Tensor, reflection: Tensor | None = None, protocol: str = "native"
-    ) -> SampleImages:
+    def from_tensors(cls, mixture: Tensor, transmission: Tensor) -> SampleImages:
         """From one sample of a batch, rounded to 8 bits as a file would be."""
-        layers = [to_pixels(layer) for layer in (mixture, transmission, reflection) if layer is not None]
-        return cls.from_pixels(*layers, protocol=protocol)
+        return cls.from_pixels(to_pixels(mixture), to_pixels(transmission))
 
 
 def load_sample(sample: Sample, protocol: str, with_reflection: bool = True) -> SampleImages:

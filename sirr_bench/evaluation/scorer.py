@@ -46,7 +46,7 @@ class ImageRecord:
     dataset: str
     id: str
     output: Measurement
-    input: Measurement | None
+    input: Measurement
     truth_features: Features | None
     digest: str
     reflection_digest: str  # of the photographed layer, if it was scored against
@@ -79,10 +79,8 @@ class Scorer:
             "lmse": lmse,
         }
 
-    def score(
-        self, dataset: str, id: str, images: SampleImages, prediction: Prediction | Estimate, with_input: bool = True
-    ) -> ImageRecord:
-        """Score the prediction for one image and, `with_input`, the unprocessed input beside it."""
+    def score(self, dataset: str, id: str, images: SampleImages, prediction: Prediction | Estimate) -> ImageRecord:
+        """Score the prediction for one image, and the unprocessed input beside it."""
         try:
             estimate = self._estimate(prediction, images)
             reflection = self._true_reflection(images)
@@ -91,10 +89,8 @@ class Scorer:
         truth = self.protocol.drop_border(images.transmission)
         measures = {name: self._against(name, truth, reflection) for name in self.options.metrics if name != "fid"}
         output = self._measure(measures, estimate, images.mixture)
-        unprocessed = None
-        if with_input:
-            unchanged = estimate.transmission is images.mixture and estimate.reflection is None
-            unprocessed = output if unchanged else self._measure(measures, Estimate(images.mixture), images.mixture)
+        unchanged = estimate.transmission is images.mixture and estimate.reflection is None
+        unprocessed = output if unchanged else self._measure(measures, Estimate(images.mixture), images.mixture)
         photographed = images.reflection if self.options.needs_photographed_reflection else None
         return ImageRecord(
             dataset,

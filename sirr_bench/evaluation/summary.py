@@ -31,7 +31,7 @@ from sirr_bench.metrics.fid import FEATURE_COUNT, frechet_distance
 class Summaries:
     datasets: dict[str, SetResult]  # in order of name
     average: Summary
-    input_average: Summary | None
+    input_average: Summary
 
 
 def summarise(records: Iterable[ImageRecord]) -> Summaries:
@@ -42,7 +42,7 @@ def summarise(records: Iterable[ImageRecord]) -> Summaries:
     datasets = {name: _summarise_set(name, list(found.values())) for name, found in by_set.items()}
     inputs = [dataset.input for dataset in datasets.values() if dataset.input]
     average = weighted_average([dataset.output for dataset in datasets.values()])
-    return Summaries(datasets, average, weighted_average(inputs) if len(inputs) == len(datasets) else None)
+    return Summaries(datasets, average, weighted_average(inputs))
 
 
 def collect_results(
@@ -82,12 +82,8 @@ def require_distinct_names(sets: Sequence[ImageSet]) -> None:
 
 
 def _summarise_set(name: str, records: list[ImageRecord]) -> SetResult:
-    inputs = [record.input for record in records if record.input]
     images = [
-        ImageResult(
-            each.id, each.id, each.output.values, each.input.values if each.input else {}, each.output.undefined
-        )
-        for each in records
+        ImageResult(each.id, each.id, each.output.values, each.input.values, each.output.undefined) for each in records
     ]
     return SetResult(
         name,
@@ -96,7 +92,7 @@ def _summarise_set(name: str, records: list[ImageRecord]) -> SetResult:
         _fingerprint([(record.id, record.digest) for record in records]),
         _fingerprint([(record.id, record.reflection_digest) for record in records if record.reflection_digest]),
         _summary([record.output for record in records], records),
-        _summary(inputs, records) if len(inputs) == len(records) else None,
+        _summary([record.input for record in records], records),
         images,
     )
 

@@ -108,6 +108,17 @@ def test_ids_are_text_however_the_file_system_spells_them(folders, tmp_path):
     assert {image.id for image in Results.read(tmp_path / "out").datasets["odd"].images} == {"caf\u00e9", "=1+1"}
 
 
+@pytest.mark.parametrize("place", ["outputs", "outputs/set", "set/set", "a/b"])
+def test_outputs_as_unzipping_leaves_them(folders, tmp_path, place):
+    assert score(*folders) == 0
+    (tmp_path / "zip" / place).parent.mkdir(parents=True)
+    (tmp_path / "2024").rename(tmp_path / "zip" / place)
+    write_pixels(tmp_path / "zip/__MACOSX/._a.png", pair()[0])
+    (tmp_path / "zip/.DS_Store").touch()
+    assert score("--dataset", "set", "--predictions", "zip", "--out", "unzipped") == 0
+    assert rows(tmp_path / "unzipped/per_image.csv") == rows(tmp_path / "out/per_image.csv")
+
+
 def test_a_prediction_of_the_wrong_size_is_named(folders, tmp_path, capsys):
     write_pixels(tmp_path / "2024/b.png", pair(0, 20, 30)[0])
     assert score(*folders) == 1

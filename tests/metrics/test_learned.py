@@ -107,10 +107,10 @@ def test_scores_depend_on_neither_threads_nor_autocast(scorer):
     threads = torch.get_num_threads()
     try:
         torch.set_num_threads(1)
-        plain = scorer.score(*arguments, with_input=False)
+        plain = scorer.score(*arguments)
         torch.set_num_threads(2)
         with torch.autocast("cpu", torch.bfloat16):
-            other = pickle.loads(pickle.dumps(scorer.score(*arguments, with_input=False)))
+            other = pickle.loads(pickle.dumps(scorer.score(*arguments)))
     finally:
         torch.set_num_threads(threads)
     assert len(plain.output.values) == len(METRICS) - 1
@@ -120,7 +120,7 @@ def test_scores_depend_on_neither_threads_nor_autocast(scorer):
 
 def test_one_tiny_image_has_reasons_instead_of_numbers(scorer):
     mixture, truth = pair(0, 1, 1)
-    record = scorer.score("set", "a", SampleImages.from_pixels(mixture, truth), Prediction(to_tensor(mixture)), False)
+    record = scorer.score("set", "a", SampleImages.from_pixels(mixture, truth), Prediction(to_tensor(mixture)))
     summary = summarise([record]).datasets["set"].output
     for name in ("ssim", "lpips", "niqe", "fid", "lmse"):
         assert name not in summary.means
