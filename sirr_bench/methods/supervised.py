@@ -76,6 +76,9 @@ class Supervised(Method):
         outputs = {name: output[..., :height, :width] for name, output in estimate.outputs().items()}
         return Prediction(outputs["transmission"], outputs.get("reflection"))
 
+    def caveats(self) -> list[str]:
+        return ["It was trained with a random VGG, not ImageNet's."] if self.vgg_weights == "random" else []
+
     def parameter_groups(self) -> list[dict[str, Any]]:
         groups: list[dict[str, Any]] = [{"params": [each for each in self.network.parameters() if each.requires_grad]}]
         if self.adversarial:

@@ -9,16 +9,22 @@ import numpy as np
 from sirr_bench.errors import require
 from sirr_bench.evaluation.printing import UNPROCESSED
 from sirr_bench.evaluation.results import Provenance, Results, SetResult, Summary, weighted_average
+from sirr_bench.metrics.filters import Floats
 from sirr_bench.reporting.rows import Row
-from sirr_bench.reporting.statistics import Floats
 
 
-@dataclass(frozen=True)
+@dataclass
 class Run:
     """One trained model, or one folder of outputs."""
 
     provenance: Provenance
     sets: dict[str, SetResult]
+
+    def extend(self, more: Results) -> None:
+        """Take in the same model's results on other sets, with what was said of them."""
+        own, other = self.provenance, more.provenance
+        self.provenance = replace(own, caveats=own.caveats + other.caveats, prompts=own.prompts | other.prompts)
+        self.sets |= more.datasets
 
 
 @dataclass(frozen=True)
@@ -86,7 +92,7 @@ def entry_of(row: Row, results: Sequence[Results]) -> Entry:
     for each in results:
         same = [run for run in runs if _model(run.provenance) == _model(each.provenance)]
         if run := next((run for run in same if run.sets.keys().isdisjoint(each.datasets)), None):
-            run.sets.update(each.datasets)
+            run.extend(each)
         else:
             runs.append(Run(each.provenance, dict(each.datasets)))
     require(

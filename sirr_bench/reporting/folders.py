@@ -54,4 +54,7 @@ def _belong_together(first: Results, second: Results) -> bool:
 
 
 def _settings(provenance: Provenance) -> Provenance:
-    return replace(provenance, checkpoint_hash="", training_seed=None, evaluation_seed=None, prompts={}, libraries={})
+    """Without what follows from the seed, the machine or the test sets."""
+    return replace(
+        provenance, checkpoint_hash="", training_seed=None, evaluation_seed=None, caveats=[], prompts={}, libraries={}
+    )

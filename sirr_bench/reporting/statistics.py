@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from sirr_bench.metrics.filters import Floats
+
 CONFIDENCE = 0.95
 RESAMPLES = 2000
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

@@ -75,3 +75,8 @@ def test_a_network_that_changes_the_size_is_told_what_to_set():
     with pytest.raises(UserError, match="size_multiple"):
         separate(Supervised(network), observation, "32-true")
     assert separate(Supervised(network, size_multiple=4), observation, "32-true").transmission.shape == (2, 3, 10, 10)
+
+
+def test_results_say_when_the_vgg_was_random():
+    assert Supervised(nn.Identity()).caveats() == []
+    assert "random VGG" in Supervised(nn.Identity(), vgg_weights="random").caveats()[0]

@@ -132,6 +132,15 @@ def test_a_caveat_reaches_every_format(tmp_path, format):
     assert render(compare_folders([folder]), format).count("Its backbone is a stand-in.") == 1
 
 
+def test_a_model_tested_set_by_set_keeps_the_caveats_and_prompts_of_each(tmp_path):
+    said = {"caveats": ["It was trained on t."], "prompts": {"t": {"t-0": ["a shop", "a street"]}}}
+    first = write_results(tmp_path / "1", {"s": VALUES}, "net", checkpoint_hash="a")
+    second = write_results(tmp_path / "2", {"t": VALUES}, "net", checkpoint_hash="a", **said)
+    for comparison in (compare_folders([first, second]), compare([Row("net", [first, second])])):
+        assert "net: It was trained on t." in markdown(comparison)
+        assert comparison.entries[-1].runs[0].provenance.prompts == said["prompts"]
+
+
 def test_training_data_is_a_column(tmp_path):
     folders = [write_results(tmp_path / x, {"s": VALUES}, training_data=[f"{x}: 89 pairs"]) for x in ("a", "b")]
     table = markdown(compare_folders(folders))
