@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sirr_bench.cli.parser import command_parser
+from sirr_bench.methods.baselines.original_weights import ORIGINALS
 from sirr_bench.training.importing import import_checkpoint
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = command_parser("weights import")
-    parser.add_argument("--method", required=True, help="corrn, errnet, ibcln, dong, ytmt or dsrnet.")
+    parser.add_argument("--method", required=True, help=f"One of {', '.join(ORIGINALS)}.")
     parser.add_argument("--input", required=True, type=Path, help="The authors' file; for IBCLN, final_net_G_T.pth.")
     parser.add_argument("--out", required=True, type=Path, help="The checkpoint to write.")
     parser.add_argument("--config", help="The config that fits the file, if not baselines/<method>/paper.yaml.")

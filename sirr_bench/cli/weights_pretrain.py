@@ -1,5 +1,6 @@
-"""`sirr-bench weights pretrain`: a small stand-in for Stable Diffusion, from ordinary photographs."""
+"""`sirr-bench weights pretrain`"""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from sirr_bench.cli.parser import command_parser
@@ -8,7 +9,7 @@ from sirr_bench.methods.ldiffer.pretraining import Pretraining, pretrain
 from sirr_bench.methods.ldiffer.sources import stand_in_folder
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: Sequence[str]) -> int:
     parser = command_parser("weights pretrain")
     parser.add_argument("--photos", default="demo-train", help="A folder of photographs, or a caption file.")
     parser.add_argument("--out", help="A new folder. By default the one in the cache that `backbone: small` means.")

@@ -1,4 +1,4 @@
-"""NIQE (Mittal et al., 2013), with the choices of pyiqa's default. Importing pyiqa itself would need OpenCV's libGL."""
+"""NIQE (Mittal et al., 2013), with the choices of pyiqa's default."""
 
 import hashlib
 from collections.abc import Callable

@@ -16,7 +16,7 @@ def find(name: str) -> Any:
 
 @cache
 def _prepare() -> None:
-    # diffusers imports bitsandbytes, which pyiqa installs. That asks the hub for kernels which nothing here uses.
+    # diffusers imports bitsandbytes, if it is installed. That asks the hub for kernels which nothing here uses.
     pkgutil.resolve_name("huggingface_hub.constants").HF_HUB_OFFLINE |= environment.offline()
     for library in ("bitsandbytes", "kernels"):
         logging.getLogger(library).setLevel(logging.ERROR)
