@@ -1,8 +1,9 @@
 """Reading YAML configs: finding the shipped ones, and laying one over those it `extends`."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
@@ -10,6 +11,7 @@ from sirr_bench.errors import UserError, require
 from sirr_bench.files import write_text
 
 Config = dict[str, Any]
+T = TypeVar("T")
 
 _PACKAGE = Path(__file__).parent
 #: The folder that holds `experiments/` and `baselines/`: inside the package in a wheel, beside it in a checkout.
@@ -25,11 +27,29 @@ def find_config(name: str | Path, beside: Path = Path()) -> Path:
     raise UserError(f"There is no config {beside / name}, and none of that name among those shipped in {SHIPPED}.")
 
 
+class _Loader(yaml.SafeLoader):
+    """PyYAML keeps the last of two equal keys, so that a second `data:` would silently discard the first."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        names = [key.value for key, _ in node.value]
+        for index, (key, _) in enumerate(node.value):
+            if key.value in names[:index]:
+                raise yaml.MarkedYAMLError(problem=f"`{key.value}` appears twice", problem_mark=key.start_mark)
+        return node
+
+
 def read_yaml(path: Path) -> Config:
     try:
-        content = yaml.safe_load(path.read_bytes())
+        content = yaml.load(path.read_bytes(), _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        cause = ", ".join(filter(None, (error.context, error.problem)))
+        raise UserError(f"{path} is not valid YAML{line}: {cause}.") from error
     except yaml.YAMLError as error:
-        raise UserError(f"{path} is not valid YAML: {error}") from error
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except ValueError as error:  # such as a date that does not exist
+        raise UserError(f"{path} has a value that YAML cannot read: {error}. Put it in quotes.") from error
     require(isinstance(content, dict), f"{path} must hold settings by name, such as `seed: 0`.")
     return content
 
@@ -39,8 +59,9 @@ def load_config(name: str | Path, beside: Path = Path(), _including: tuple[Path,
     path = find_config(name, beside)
     require(path not in _including, f"{path} extends itself.")
     own = read_yaml(path)
-    parents = own.pop("extends", [])
-    parents = parents if isinstance(parents, list) else [parents]
+    parents = as_list(own.pop("extends", None))
+    if misspelt := get_close_matches("extends", list(map(str, own)), cutoff=0.8):
+        raise UserError(f"{path}: `{misspelt[0]}` is not a setting. Did you mean extends?")
     return merge(*(load_config(str(parent), path.parent, (*_including, path)) for parent in parents), own)
 
 
@@ -50,6 +71,8 @@ def merge(*layers: Config) -> Config:
     for layer in layers:
         for dotted, given in layer.items():
             key, value = _nest(dotted, given)
+            if key == "init_args" and value is None:  # every line under it is commented out
+                value = {}
             if isinstance(value, dict):
                 below = merged.get(key)
                 inherits = isinstance(below, dict) and value.get("class_path") in (None, below.get("class_path"))
@@ -61,6 +84,11 @@ def merge(*layers: Config) -> Config:
 def flattened(config: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in config.items():
         yield from flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(f"{prefix}{key}", value)]
+
+
+def as_list(given: list[T] | T | None) -> list[T]:
+    """The items of a setting that takes none, one or several."""
+    return given if isinstance(given, list) else [] if given is None else [given]
 
 
 def _with_init_args(section: Config) -> Config:

@@ -19,3 +19,9 @@ def data_root(given: str | Path | None = None) -> Path | None:
     """The folder that holds the named sets: `given`, else SIRR_BENCH_DATA."""
     root = given or os.environ.get("SIRR_BENCH_DATA")
     return Path(root).expanduser() if root else None
+
+
+def places(name: str | Path, root: str | Path | None) -> list[Path]:
+    """Where a path that a user gave may be: as it stands, else under the data root."""
+    given, folder = Path(name).expanduser(), data_root(root)
+    return list(dict.fromkeys([given, folder / given] if folder else [given]))

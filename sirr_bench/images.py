@@ -8,12 +8,13 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pillow_heif
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, ImageFile, PngImagePlugin, UnidentifiedImageError
+from PIL.ExifTags import Base as Tag
 
 from sirr_bench.errors import UserError, require
 from sirr_bench.files import atomic_path
@@ -23,16 +24,26 @@ if TYPE_CHECKING:
 
 Pixels = NDArray[np.uint8]  # height × width × RGB
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".heic", ".heif"})
+SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".heic", ".heif"})
 MAX_PIXELS = 256_000_000  # the largest phone sensors have 200 million
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "HEIF")
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error, ImageCms.PyCMSError)
-_BITS_PER_SAMPLE = 258  # a TIFF tag
+_UPRIGHTING = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # `_opened` refuses these itself
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # about faults in metadata that is not used
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors' histories and profiles pass the usual 1 MB
 
 
 def is_junk(path: Path) -> bool:
@@ -130,19 +141,29 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError as error:
         raise UserError(too_large) from error
     except UnidentifiedImageError as error:
-        raise UserError(f"{path} is damaged, or is not a JPEG, PNG, WebP, TIFF, BMP or HEIC. Replace it.") from error
+        kinds = "an 8-bit or 16-bit JPEG, PNG, WebP, TIFF, BMP or HEIC"
+        raise UserError(f"{path} is damaged, or is not {kinds}. Replace it.") from error
     except _DAMAGE as error:
         raise UserError(f"Cannot read the image {path}: {str(error).strip()}. Replace it with a whole copy.") from error
 
 
 def _upright_8_bits(image: Image.Image, path: Path) -> Image.Image:
     require(image.mode not in {"I", "F"}, f"{path} holds values of unknown range. Save it with 8 or 16 bits.")
-    ImageOps.exif_transpose(image, in_place=True)
-    if not image.mode.startswith("I;16"):
-        return image
-    # Pillow keeps the high byte of 16-bit colour, but would clip 16-bit grey to white.
-    (bits,) = getattr(image, "tag_v2", {}).get(_BITS_PER_SAMPLE, (16,))
-    return Image.fromarray((np.asarray(image) >> (bits - 8)).astype(np.uint8))
+    tiff: Any = getattr(image, "tag_v2", {})
+    bits = tiff.get(Tag.BitsPerSample, (16,))
+    require(  # Pillow would decode it to noise
+        not (tiff.get(Tag.PlanarConfiguration) == 2 and len(bits) > 1 and bits[0] > 8),
+        f"{path} stores its 16-bit colours one channel after another. Save it interleaved, or as a PNG.",
+    )
+    if tiff and tiff.next == tiff.offset:  # Pillow only warns, and goes on without the tags that it could not read
+        raise EOFError("its list of tags is cut short")
+    image.load()  # which turns a TIFF upright, and removes its tag
+    # `ImageOps.exif_transpose` also writes the other tags back, and fails on those that cameras get wrong.
+    turn = _UPRIGHTING.get(image.getexif().get(Tag.Orientation, 1))
+    if image.mode.startswith("I;16"):  # Pillow keeps the high byte of 16-bit colour, but would clip grey to white
+        grey = (np.asarray(image) >> (bits[0] - 8)).astype(np.uint8)
+        image = Image.fromarray(~grey if tiff.get(Tag.PhotometricInterpretation) == 0 else grey)  # 0: white is zero
+    return image if turn is None else image.transpose(turn)
 
 
 def _alpha(image: Image.Image) -> Image.Image | None:

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
@@ -24,15 +24,22 @@ def to_csv(rows: Iterable[Sequence[object]]) -> str:
 def read_csv(path: Path, key: str) -> list[dict[str, str]]:
     """The rows under the header, which is the first line to have a column `key`. Column names are in snake case."""
     try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines(keepends=True)
+        with path.open(encoding="utf-8-sig") as file:
+            lines = file.readlines()
     except UnicodeDecodeError as error:
         raise UserError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from error
-    for number, line in enumerate(lines):
-        for delimiter in ",;\t":
-            header = ["_".join(name.strip().strip('"').lower().split()) for name in line.split(delimiter)]
-            if key in header:
-                return _rows(path, lines, number + 1, header, delimiter)
+    for start, header, delimiter in headers(lines, {key}):
+        return _rows(path, lines, start, header, delimiter)
     raise UserError(f"{path} has no header with a column `{key}`. Add one as its first line.")
+
+
+def headers(lines: Iterable[str], keys: set[str], delimiters: str = ",;\t") -> Iterator[tuple[int, list[str], str]]:
+    """The line number, column names and delimiter of each line that has one of `keys` as a column."""
+    for number, line in enumerate(lines, start=1):
+        for delimiter in delimiters:
+            names = ["_".join(name.strip().strip('"').lower().split()) for name in line.split(delimiter)]
+            if keys.intersection(names):
+                yield number, names, delimiter
 
 
 def _rows(path: Path, lines: list[str], start: int, header: list[str], delimiter: str) -> list[dict[str, str]]:

@@ -32,10 +32,20 @@ def test_a_file_from_notepad_extends_a_shipped_config_from_anywhere(tmp_path):
         ("extends: a.yaml", "extends itself"),
         ("a: [", "not valid YAML"),
         ("", "settings"),
+        ("data: {a: 1}\nseed: 1\ndata: {b: 1}", "line 3: `data` appears twice"),
+        ("extend: b.yaml", "`extend` is not a setting"),
+        ("data:\n\tseed: 1", "line 2"),
+        ("name: Été", "Save it as UTF-8"),
+        ("name: 2024-13-01", "Put it in quotes"),
         ("extends: b.yaml", "b.yaml"),
     ],
 )
 def test_bad_files_are_named(tmp_path, text, message):
-    (tmp_path / "a.yaml").write_text(text)
+    (tmp_path / "a.yaml").write_text(text, encoding="cp1252")
     with pytest.raises(UserError, match=message):
         load_config(tmp_path / "a.yaml")
+
+
+def test_init_args_whose_lines_are_commented_out_change_nothing():
+    base = {"model": {"class_path": "a.A", "init_args": {"x": 1}}}
+    assert merge(base, {"model": {"init_args": None}}) == base

@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, ImageFile
+import tifffile
+from PIL import Image, ImageCms, ImageFile, ImageOps, PngImagePlugin
 
 from sirr_bench.errors import UserError
 from sirr_bench.images import list_images, read_aligned, read_photograph, read_pixels, write_pixels
@@ -54,6 +55,44 @@ def test_exif_rotation_is_applied_once(tmp_path, suffix):
     plain = read_pixels(saved(tmp_path / f"plain{suffix}", PIXELS))
     turned = read_pixels(saved(tmp_path / f"turned{suffix}", PIXELS, exif=exif.tobytes()))
     assert np.array_equal(turned, np.rot90(plain, -1))
+
+
+@pytest.mark.parametrize("orientation", range(9))
+def test_every_orientation_is_turned_as_pillow_turns_it(tmp_path, orientation):
+    exif = Image.Exif()
+    exif[274] = orientation
+    path = saved(tmp_path / "a.png", PIXELS, exif=exif)
+    with Image.open(path) as image:
+        assert np.array_equal(read_pixels(path), ImageOps.exif_transpose(image))
+
+
+def test_faults_in_other_exif_tags_do_not_stop_the_rotation(tmp_path):
+    tags = struct.pack("<HHHIIHHI4sI", 2, 274, 3, 1, 6, 282, 2, 3, b"72", 0)  # the resolution is text
+    turned = saved(tmp_path / "turned.jpg", PIXELS, exif=b"Exif\0\0II*\0\x08\0\0\0" + tags, dpi=(72, 72))
+    assert np.array_equal(read_pixels(turned), np.rot90(read_pixels(saved(tmp_path / "plain.jpg", PIXELS)), -1))
+
+
+def test_a_png_with_megabytes_of_metadata(tmp_path):
+    history = PngImagePlugin.PngInfo()
+    history.add_text("Raw profile type xmp", "x" * 3_000_000, zip=True)
+    assert np.array_equal(read_pixels(saved(tmp_path / "a.png", PIXELS, pnginfo=history)), PIXELS)
+
+
+def test_16_bit_tiffs_from_scanners_are_read_right_or_refused(tmp_path):
+    tifffile.imwrite(tmp_path / "grey.tif", ~(GREY.astype(np.uint16) * 257), photometric="miniswhite")
+    assert np.array_equal(read_pixels(tmp_path / "grey.tif")[..., 0], GREY)
+    planes = PIXELS.transpose(2, 0, 1).astype(np.uint16) * 257
+    tifffile.imwrite(tmp_path / "planes.tif", planes, photometric="rgb", planarconfig="separate")
+    with pytest.raises(UserError, match=r"planes\.tif .* Save it interleaved"):
+        read_pixels(tmp_path / "planes.tif")
+
+
+@pytest.mark.filterwarnings("ignore:Truncated File Read")
+def test_a_tiff_that_has_lost_only_its_profile_is_truncated_too(tmp_path):
+    path = saved(tmp_path / "a.tiff", PIXELS, compression="tiff_lzw", icc_profile=SRGB)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(UserError, match="cut short"):
+        read_photograph(path)
 
 
 @pytest.mark.parametrize("suffix", [".png", ".tiff"])

@@ -4,35 +4,38 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sirr_bench.cli.parser import command_parser
+from sirr_bench.configs import as_list
 from sirr_bench.data.catalog import REPACK, SOURCES
-from sirr_bench.data.checks import check_root, check_sets
+from sirr_bench.data.checks import Finding, check_photos, check_root, check_sets
 from sirr_bench.environment import data_root
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = command_parser("data check")
     add = parser.add_argument
-    add("--data.root", "--root", type=Path | None, help="The folder of the named sets, if not SIRR_BENCH_DATA.")
+    add("--data.root", "--root", type=Path, help="The folder of the named sets, if not SIRR_BENCH_DATA.")
     add("--dataset", type=list[str] | str, default=[], help="Named sets or folders to check, if not the whole root.")
+    add("--photos", help="Photographs for synthesis to check instead: a folder, or a COCO or Flickr30k caption file.")
     add("--quick", action="store_true", help="Check names and counts only, without decoding the images.")
     given = parser.parse_args(arguments)
 
-    root = data_root(given.data.root)
-    if given.dataset:
-        names = [given.dataset] if isinstance(given.dataset, str) else given.dataset
-        findings = check_sets(names, root, decode=not given.quick)
-    else:
+    root, decode = data_root(given.data.root), not given.quick
+    whole_root = not (given.dataset or given.photos)
+    if whole_root:
         print(f"Data root: {root}" if root else "There is no data root. Set SIRR_BENCH_DATA, or give --data.root.")
-        findings = check_root(root, decode=not given.quick) if root else []
+        findings = check_root(root, decode=decode) if root else []
+    else:
+        findings = check_sets(as_list(given.dataset), root, decode=decode)
+        findings += [check_photos(given.photos, root, decode=decode)] if given.photos else []
     for finding in findings:
-        print(f"{finding.name:<14} {'FAULTY' if finding.faults else 'ok':<8}{finding.description}")
-        print(*(f"    {fault}\n" for fault in finding.faults), sep="", end="")
-    whole = {finding.name for finding in findings if not finding.faults}
-    absent = [] if given.dataset else [name for name in SOURCES if name not in whole]
-    if absent:
-        print("No whole copy of these was found:")
-    for name in absent:
-        print(f"{name:<14} {'absent':<8}{SOURCES[name]}")
-    if absent:
-        print(f"One archive repacks them all: {REPACK}")
+        print(finding)
+    if whole_root:
+        _print_absent(findings)
     return int(any(finding.faults for finding in findings))
+
+
+def _print_absent(findings: Sequence[Finding]) -> None:
+    whole = {finding.name for finding in findings if not finding.faults}
+    if absent := [f"{name:<14} {'absent':<8}{source}" for name, source in SOURCES.items() if name not in whole]:
+        print("No whole copy of these was found:", *absent, sep="\n")
+        print(f"`sirr-bench data prepare FILE` unpacks a download. One archive repacks them all: {REPACK}")

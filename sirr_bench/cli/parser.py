@@ -8,6 +8,7 @@ from typing import Any
 from docstring_parser import parse
 
 from sirr_bench.cli.main import COMMANDS
+from sirr_bench.errors import UserError
 from sirr_bench.parsing import Parser
 
 
@@ -17,9 +18,12 @@ def command_parser(command: str) -> Parser:
 
 def take_option(option: str, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     """The values of one option, which must be read before the rest can be, and the other arguments."""
-    reader = argparse.ArgumentParser(prog="sirr-bench", add_help=False, allow_abbrev=False)
+    reader = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     reader.add_argument(option, dest="values", action="append", default=[])
-    given, rest = reader.parse_known_args(arguments)
+    try:
+        given, rest = reader.parse_known_args(arguments)
+    except argparse.ArgumentError as error:
+        raise UserError(str(error)) from error
     return given.values, rest
 
 

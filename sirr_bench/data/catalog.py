@@ -9,7 +9,7 @@ from sirr_bench.data.folders import plain
 from sirr_bench.data.layouts import read_folder
 from sirr_bench.data.manifests import with_known_scenes
 from sirr_bench.data.samples import ImageSet
-from sirr_bench.environment import data_root
+from sirr_bench.environment import data_root, places
 from sirr_bench.errors import UserError, require
 
 REPACK = "https://checkpoints.mingjia.li/sirs.zip"
@@ -49,8 +49,7 @@ def find_sets(name_or_folder: str, root: Path | None) -> list[ImageSet]:
         return [ImageSet("demo", "", folder, read_folder(folder).samples)]
     if name_or_folder in SOURCES or name_or_folder in PINNED:
         return [_named_set(name_or_folder, root)]
-    given = Path(name_or_folder).expanduser()
-    for folder in (given, root / given) if root else (given,):
+    for folder in places(name_or_folder, root):
         if name_or_folder and folder.is_dir():
             return [read_folder(folder)]
     names = ", ".join([*SOURCES, *PINNED, "demo"])
@@ -62,11 +61,16 @@ def read_copy(copy: Copy, name: str) -> ImageSet:
     return ImageSet(name, variant(copy.name, samples), copy.folder, with_known_scenes(samples))
 
 
-def existing_root(root: Path | None) -> Path:
+def required_root(root: Path | None) -> Path:
     if root is None:
-        raise UserError("Named sets need a data root. Set SIRR_BENCH_DATA to the folder that holds them.")
-    require(root.is_dir(), f"The data root {root} is not a folder. Point SIRR_BENCH_DATA at the one with the sets.")
+        raise UserError("Named sets need a data root. Set SIRR_BENCH_DATA to the folder for them, or give --data.root.")
     return root.absolute()
+
+
+def existing_root(given: Path | None) -> Path:
+    root = required_root(given)
+    require(root.is_dir(), f"The data root {root} is not a folder. Point SIRR_BENCH_DATA at the one with the sets.")
+    return root
 
 
 def _named_set(name: str, root: Path | None) -> ImageSet:
@@ -76,7 +80,7 @@ def _named_set(name: str, root: Path | None) -> ImageSet:
     require(
         copies,
         f"No copy of {family} is under {root}. Get it from {SOURCES[family]} or in the repack {REPACK}, and unpack it "
-        "there. `sirr-bench data check` lists what is found.",
+        "by `sirr-bench data prepare`. `sirr-bench data check` lists what is found.",
     )
     if wanted:
         return _pinned_copy(name, wanted, copies)

@@ -1,17 +1,22 @@
-"""Checking sets before a run depends on them."""
+"""Checking sets and photographs before a run depends on them."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from sirr_bench.data.catalog import existing_root, find_sets, read_copy
 from sirr_bench.data.copies import copies_under
+from sirr_bench.data.layouts import read_folder
+from sirr_bench.data.photos import find_photos
 from sirr_bench.data.samples import ImageSet, Sample
 from sirr_bench.errors import UserError
-from sirr_bench.images import read_aligned
+from sirr_bench.images import read_aligned, read_photograph
+from sirr_bench.threads import thread_pool
+
+Faults = dict[Path, str]  # the fault, or "", of each mixture already decoded: SIR² and its subsets share their files
 
 
 @dataclass(frozen=True)
@@ -20,25 +25,42 @@ class Finding:
     description: str
     faults: list[str]
 
+    def __str__(self) -> str:
+        return "\n    ".join(
+            [f"{self.name:<14} {'FAULTY' if self.faults else 'ok':<8}{self.description}", *self.faults]
+        )
+
 
 def check_root(root: Path, *, decode: bool) -> list[Finding]:
     """Every copy of a public set under `root`."""
-    findings = []
-    decoded: dict[Path, str] = {}
-    for copy in sorted(copies_under(existing_root(root)), key=lambda copy: copy.name):
-        try:
-            findings.append(_finding(read_copy(copy, copy.name), decoded if decode else None))
-        except UserError as error:
-            findings.append(Finding(copy.name, str(copy.folder), [str(error)]))
-    return findings
+    copies = sorted(copies_under(existing_root(root)), key=lambda copy: copy.name)
+    decoded: Faults | None = {} if decode else None
+    return [_attempt(copy.name, copy.folder, partial(read_copy, copy, copy.name), decoded) for copy in copies]
+
+
+def check_folder(folder: Path) -> Finding:
+    """A folder as a set of any size. That it is no set is a fault like any other."""
+    return _attempt(folder.name, folder, partial(read_folder, folder), {})
 
 
 def check_sets(names: Sequence[str], root: Path | None, *, decode: bool) -> list[Finding]:
     return [_finding(images, {} if decode else None) for name in names for images in find_sets(name, root)]
 
 
-def _finding(images: ImageSet, decoded: dict[Path, str] | None) -> Finding:
-    """`decoded` holds the fault, or "", of each mixture already seen: SIR² and its subsets share their files."""
+def check_photos(source: str, root: Path | None, *, decode: bool) -> Finding:
+    photos = find_photos(source, root)
+    samples = tuple(Sample(photo.id, photo.scene, photo.path, prompt="".join(photo.captions)) for photo in photos)
+    return _finding(ImageSet("photos", "", Path(source), samples), {} if decode else None)
+
+
+def _attempt(name: str, folder: Path, read: Callable[[], ImageSet], decoded: Faults | None) -> Finding:
+    try:
+        return _finding(read(), decoded)
+    except UserError as error:
+        return Finding(name, str(folder), [str(error)])
+
+
+def _finding(images: ImageSet, decoded: Faults | None) -> Finding:
     samples = images.samples
     facts = [images.variant or f"{len(samples)} images", f"{len({sample.scene for sample in samples})} scenes"]
     facts += ["no ground truth"] if samples[0].transmission is None else []
@@ -48,7 +70,7 @@ def _finding(images: ImageSet, decoded: dict[Path, str] | None) -> Finding:
     faults = []
     if decoded is not None:
         new = [sample for sample in samples if sample.mixture not in decoded]
-        with ThreadPoolExecutor(4) as pool:
+        with thread_pool() as pool:
             found = tqdm(pool.map(_fault, new), images.name, len(new), leave=False, unit="image", disable=None)
             decoded.update(zip((sample.mixture for sample in new), found, strict=True))
         faults = [decoded[sample.mixture] for sample in samples if decoded[sample.mixture]]
@@ -56,8 +78,12 @@ def _finding(images: ImageSet, decoded: dict[Path, str] | None) -> Finding:
 
 
 def _fault(sample: Sample) -> str:
+    """Each image is read as the commands that take it would read it."""
     try:
-        read_aligned(*filter(None, (sample.mixture, sample.transmission, sample.reflection)))
+        if sample.transmission:
+            read_aligned(*filter(None, (sample.mixture, sample.transmission, sample.reflection)))
+        else:
+            read_photograph(sample.mixture)
     except UserError as error:
         return str(error)
     return ""

@@ -1,6 +1,7 @@
 """Finding the ordinary photographs that synthesis mixes, with their scenes and captions."""
 
 import csv
+import glob
 import json
 import re
 from collections import defaultdict
@@ -9,12 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sirr_bench.data.bundled_photos import BUNDLED, bundled_path
-from sirr_bench.data.samples import listing
-from sirr_bench.environment import data_root
+from sirr_bench.data.samples import as_text, listing
+from sirr_bench.environment import data_root, places
 from sirr_bench.errors import UserError, require
 from sirr_bench.images import list_images
+from sirr_bench.spreadsheets import headers
 
 _DIODE_NAME = re.compile(r"(?P<scene>\d{5})_\d{5}_(indoors|outdoor)_\d{3}_\d{3}")
+_CAPTION_COLUMNS = {"caption", "comment"}
 _FLICKR_TOKEN = re.compile(r"(?P<name>[^\t]+)#\d+\t(?P<caption>.*)")
 
 
@@ -29,25 +32,35 @@ class Photo:
 def find_photos(source: str, root: Path | None = None) -> list[Photo]:
     """The photographs of a folder, of a COCO or Flickr30k caption file, or of `demo-train` or `demo-test`.
 
-    A relative path is looked for in the working folder, then under the data root.
+    A relative path is looked for in the working folder, then under the data root, then in the folders that
+    archives unpack to there.
     """
     if source in BUNDLED:
         return [Photo(name, scene, bundled_path(name), (caption,)) for name, scene, caption in BUNDLED[source]]
-    given, root = Path(source).expanduser(), data_root(root)
-    places = dict.fromkeys([given, root / given] if root else [given])
-    path = next((place for place in places if place.exists()), None)
+    tried, root = places(source, root), data_root(root)
+    path = next(filter(Path.exists, tried), None) or (_in_unpacked_archive(tried[0], root) if root else None)
     if path is None:
         raise UserError(
-            f"There are no photographs at {' or '.join(map(str, places))}. Give a folder, a COCO or Flickr30k caption "
+            f"There are no photographs at {' or '.join(map(str, tried))}. Give a folder, a COCO or Flickr30k caption "
             f"file, or one of {', '.join(BUNDLED)}. A relative path may be under the data root (SIRR_BENCH_DATA)."
         )
     return _folder_photos(path) if path.is_dir() else _captioned_photos(path)
 
 
+def _in_unpacked_archive(given: Path, root: Path) -> Path | None:
+    """Configs say `train/VOCdevkit`, whether the root is the repack's own folder or holds it."""
+    for above in ("*", "*/*"):
+        found = [root / name for name in glob.glob(f"{above}/{glob.escape(str(given))}", root_dir=root)]  # noqa: PTH207
+        require(len(found) < 2, f"{given} may mean {listing(found)}. Give the whole path.")
+        if found:
+            return found[0]
+    return None
+
+
 def _folder_photos(folder: Path) -> list[Photo]:
     photos = []
     for path in list_images(folder, recursive=True):
-        name, diode = path.relative_to(folder).as_posix(), _DIODE_NAME.fullmatch(path.stem)
+        name, diode = as_text(path.relative_to(folder).as_posix()), _DIODE_NAME.fullmatch(path.stem)
         photos.append(Photo(name, f"scene_{diode['scene']}" if diode else name, path))
     require(photos, f"There are no photographs in {folder} or its subfolders. Is it still to be unpacked?")
     return photos
@@ -85,22 +98,30 @@ def _coco(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _flickr(text: str) -> Iterator[tuple[str, str]]:
-    """Lines of `name#0<tab>caption`, or a table with a header, the name first and the caption last."""
+    """Lines of `name#0<tab>caption`, or a table."""
     lines = [line for line in text.split("\n") if line.strip(" \t,;|")]
-    if lines and _FLICKR_TOKEN.fullmatch(lines[0]):
-        for line in lines:
-            token = _FLICKR_TOKEN.fullmatch(line)
-            if token is None:
-                raise ValueError(f"cannot read the line {line!r}")
-            yield token["name"], token["caption"]
-    elif lines:
-        delimiter = max("|,;\t", key=lines[0].count)
-        quote = None if delimiter == "|" else '"'  # results.csv leaves its quotation marks bare
-        header, *rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quotechar=quote)
-        if header[-1].strip().lower() not in {"caption", "comment"}:
-            raise ValueError("the header's last column is not `caption` or `comment`")
-        for row in rows:
-            yield row[0], delimiter.join(row[len(header) - 1 :])
+    if lines and not _FLICKR_TOKEN.fullmatch(lines[0]):
+        yield from _table(lines)
+        return
+    for line in lines:
+        token = _FLICKR_TOKEN.fullmatch(line)
+        if token is None:
+            raise ValueError(f"cannot read the line {line!r}")
+        yield token["name"], token["caption"]
+
+
+def _table(lines: list[str]) -> Iterator[tuple[str, str]]:
+    """The file's name is in the first column but the caption's. A caption that comes last needs no quotes."""
+    found = next(headers(lines, _CAPTION_COLUMNS, ",;\t|"), None)
+    if found is None:
+        raise ValueError("no header has a column `caption` or `comment`")
+    start, header, delimiter = found
+    column = next(index for index, name in enumerate(header) if name in _CAPTION_COLUMNS)
+    end = column + 1 if any(header[column + 1 :]) else None
+    quote = None if delimiter == "|" else '"'  # results.csv leaves its quotation marks bare
+    rows = (f"{line}\n" for line in lines[start:])
+    for row in csv.reader(rows, delimiter=delimiter, skipinitialspace=True, quotechar=quote):
+        yield row[0 if column else 1], delimiter.join(row[column:end]).rstrip(delimiter)
 
 
 def _image_folder(file: Path, names: list[str]) -> Path:

@@ -27,7 +27,12 @@ class ImageSet:
 
 def as_id(name: str) -> str:
     """One spelling of an id, however the file system or the editor composed its accents."""
-    return unicodedata.normalize("NFC", name)
+    return unicodedata.normalize("NFC", as_text(name))
+
+
+def as_text(name: str) -> str:
+    """A file's name that can be written down: bytes that are not UTF-8, as old Windows zips leave, become `\\xe9`."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

@@ -17,6 +17,7 @@ def captions(folder):
         ("captions.csv", "\ufeffID;Prompt;Negative prompt;\r\n;;;\r\n\r\n1;a café, shut;a bus;\r\n2;;\r\n"),
         ("Captions.CSV", 'sep=,\nnegative_prompt, id, prompt\na bus, 1.png, "a café,\nshut"'),
         ("captions.csv", 'id,prompt,negative_prompt,remarks\n1,"a café, shut",a bus,check\n2\n'),
+        ("captions.csv", "id;prompt;negative_prompt\r1;a café,\u2028shut;a bus\r"),
         ("captions.csv", "id\tprompt\tnegative_prompt\n1\ta café, shut\ta bus\n"),
         ("captions.json", '\ufeff[{"id": 1, "prompt": "a café, shut", "negative_prompt": "a bus"}]'),
         ("captions.json", '{"1": {"prompt": "a café, shut", "negative_prompt": "a bus"}, "2": {"prompt": null}}'),

@@ -7,6 +7,7 @@ from sirr_bench.data import demo
 from sirr_bench.data.layouts import read_folder
 from sirr_bench.data.photos import find_photos
 from sirr_bench.errors import UserError
+from tests.data.fake_sets import put
 
 CAPTIONS = {"1.jpg": ("A dog, running.", 'A "good" dog.'), "2.jpg": ("A café.",)}
 ROWS = [(name, number, text) for name, texts in CAPTIONS.items() for number, text in enumerate(texts)]
@@ -102,3 +103,24 @@ def test_the_demo_set_is_made_once_by_racing_callers_and_again_when_it_changes(m
     assert all(sample.prompt and sample.reflection for sample in samples)
     monkeypatch.setattr(demo, "COUNT", 2)
     assert len(read_folder(demo.demo_set_folder()).samples) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'sep=;\r\nMy photographs\r\n\r\nImage;Caption;\r\na.png;"a bush,\r\nred";\r\n;;\r\n',
+        'caption,image\n"a bush, red",a.png\n',
+        'image,caption,checked\na.png,"a bush, red",yes\n',
+    ],
+)
+def test_caption_tables_as_a_spreadsheet_leaves_them(tmp_path, text):
+    (put(tmp_path, ["a.png"]) / "captions.csv").write_bytes(text.encode("utf-8-sig"))
+    assert [photo.captions for photo in find_photos(str(tmp_path / "captions.csv"))] == [("a bush, red",)]
+
+
+def test_a_relative_path_is_found_in_the_folder_that_an_archive_unpacked_to(tmp_path):
+    put(tmp_path, ["sirs/repack/train/VOC/a.png", ".preparing/train/VOC/b.png"])
+    assert [photo.id for photo in find_photos("train/VOC", tmp_path)] == ["a.png"]
+    put(tmp_path, ["other/repack/train/VOC/a.png"])
+    with pytest.raises(UserError, match=r"may mean .*other.*sirs"):
+        find_photos("train/VOC", tmp_path)
