@@ -7,6 +7,7 @@ from jsonargparse import ArgumentParser
 
 from sirr_bench.cli.parser import command_parser
 from sirr_bench.cli.scoring_options import add_scoring_options, scoring_options
+from sirr_bench.configs import as_list
 from sirr_bench.data.catalog import find_sets
 from sirr_bench.errors import require
 from sirr_bench.evaluation.folders import Files, find_predictions, score_sets
@@ -22,9 +23,8 @@ def main(arguments: Sequence[str]) -> int:
     require(given.predictions or not given.reflection_pattern, "--reflection_pattern needs --predictions.")
     if given.out and not given.overwrite:
         require_no_results(given.out)
-    names = [given.dataset] if isinstance(given.dataset, str) else given.dataset
-    require(names, "--dataset names no set.")
-    sets = [images for name in names for images in find_sets(name, given.data.root)]
+    require(given.dataset, "--dataset names no set.")
+    sets = [images for name in as_list(given.dataset) for images in find_sets(name, given.data.root)]
     require_distinct_names(sets)
     outputs: Files = {}
     reflections: Files = {}
@@ -37,13 +37,20 @@ def main(arguments: Sequence[str]) -> int:
         given.out.mkdir(parents=True, exist_ok=True)
     records = score_sets(sets, scorer, outputs, reflections)
     shown = outputs or {(images.name, sample.id): sample.mixture for images in sets for sample in images.samples}
-    name = given.name or (given.predictions.resolve().name if given.predictions else UNPROCESSED)
+    name = given.name or (_folder_name(given.predictions) if given.predictions else UNPROCESSED)
     results = collect_results(sets, records, options, Provenance(name), lambda *key: shown[key])
     print(format_results(results))
     if given.out:
+        if not given.overwrite:
+            require_no_results(given.out)  # another run may have finished meanwhile
         results.write(given.out)
     print(f"Results are in {given.out}" if given.out else "Add --out DIR to keep the results.")
     return 0
+
+
+def _folder_name(folder: Path) -> str:
+    """A link keeps the name that the user gave it."""
+    return folder.resolve().name if folder.name in {"", ".."} else folder.name
 
 
 def _parser() -> ArgumentParser:

@@ -6,7 +6,7 @@ from pathlib import Path
 from jsonargparse import ArgumentParser, Namespace
 
 from sirr_bench.cli.parser import command_parser, take_option
-from sirr_bench.configs import load_config, merge
+from sirr_bench.configs import as_list, load_config, merge
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import RECIPES, recipe_named
@@ -42,6 +42,5 @@ def parse_synthesis(parser: ArgumentParser, arguments: Sequence[str], ignored: S
     require(given.photos, "Say which photographs to mix, by --photos DIR. To try it out, use --photos demo-train.")
     if isinstance(given.recipe, str):
         given.recipe = recipe_named(given.recipe)
-    names = [given.photos] if isinstance(given.photos, str) else given.photos
-    given.photos = [photo for name in names for photo in find_photos(name, given.data.root)]
+    given.photos = [photo for name in as_list(given.photos) for photo in find_photos(name, given.data.root)]
     return given

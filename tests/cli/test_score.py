@@ -6,6 +6,7 @@ import pytest
 from skimage.metrics import peak_signal_noise_ratio
 
 from sirr_bench.cli.main import main
+from sirr_bench.evaluation.folders import score_sets
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import write_pixels
 from tests.evaluation.pictures import halfway, pair, write_set
@@ -67,6 +68,12 @@ def test_outputs_are_scored_beside_the_input(folders, tmp_path, capsys):
     assert "unprocessed input" in capsys.readouterr().out
 
 
+def test_a_linked_folder_of_outputs_is_called_by_the_links_name(folders, tmp_path):
+    (tmp_path / "mine").symlink_to("2024")
+    assert score(*folders, "--predictions", "mine") == 0
+    assert Results.read(tmp_path / "out").provenance.method == "mine"
+
+
 def test_results_are_replaced_only_on_request(folders, tmp_path, capsys):
     assert score(*folders, "--name", "first") == 0
     assert score(*folders, "--name", "second") == 1
@@ -74,6 +81,16 @@ def test_results_are_replaced_only_on_request(folders, tmp_path, capsys):
     assert Results.read(tmp_path / "out").provenance.method == "first"
     assert score(*folders, "--name", "second", "--overwrite") == 0
     assert Results.read(tmp_path / "out").provenance.method == "second"
+
+
+def test_results_that_another_run_wrote_meanwhile_are_kept(folders, tmp_path, monkeypatch):
+    def overtaken(*arguments):
+        (tmp_path / "out/results.json").write_text("theirs")
+        return score_sets(*arguments)
+
+    monkeypatch.setattr("sirr_bench.cli.score.score_sets", overtaken)
+    assert score(*folders) == 1
+    assert (tmp_path / "out/results.json").read_text() == "theirs"
 
 
 @pytest.mark.parametrize("pattern", ["{id}/out.png", "{id}_T", "run [1]/x{id}.png", "{id}.png"])
