@@ -1,4 +1,4 @@
-"""Reading weight files that other projects wrote, without running any code that they hold."""
+"""Reading weight files that are not our checkpoints, without running any code that they hold."""
 
 from pathlib import Path
 from typing import Any

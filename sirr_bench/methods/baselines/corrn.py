@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from sirr_bench.errors import require
 from sirr_bench.losses.term import Estimate
 from sirr_bench.losses.vgg import POOLS_OF_VGG16_BN, Vgg
 from sirr_bench.methods.baselines.blocks import conv
@@ -23,6 +24,7 @@ class CoRRN(nn.Module):
 
     def __init__(self, width: int = 64) -> None:
         super().__init__()
+        require(width > 0 and width % 4 == 0, f"CoRRN's width must be a multiple of 4, not {width}.")
         w = width
         self.vgg = Vgg(POOLS_OF_VGG16_BN, w, name="vgg16_bn").requires_grad_(True)
 

@@ -4,6 +4,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torchvision.ops import SqueezeExcitation
 
+from sirr_bench.errors import require
 from sirr_bench.losses.vgg import FIRST_RELUS, Vgg
 from sirr_bench.methods.baselines.blocks import ConvRelu, ImageHead, ResidualBlock, conv
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv, hypercolumn
@@ -13,7 +14,7 @@ class ERRNet(nn.Module):
     """Residual blocks with channel attention over a hypercolumn, then pyramid pooling. It gives the transmission.
 
     Args:
-        width: Channels of every hidden layer; a multiple of 8.
+        width: Channels of every hidden layer; a multiple of 4, from 8.
         depth: Residual blocks.
         vgg_width: Channels of VGG's first block. Only a random VGG can be narrower than 64.
     """
@@ -22,6 +23,7 @@ class ERRNet(nn.Module):
 
     def __init__(self, width: int = 256, depth: int = 13, vgg_width: int = 64) -> None:
         super().__init__()
+        require(width >= 8 and width % 4 == 0, f"ERRNet's width must be a multiple of 4, from 8, not {width}.")
         self.vgg = Vgg(FIRST_RELUS, vgg_width)
         self.reader = HypercolumnConv(3 + sum(self.vgg.widths), width)
         self.down = nn.Sequential(ConvRelu(width, width), ConvRelu(width, width, stride=2))

@@ -13,7 +13,8 @@ from sirr_bench import hardware, randomness
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.synthesis.pairs import PhotoPairs
 from sirr_bench.errors import require
-from sirr_bench.files import atomic_path
+from sirr_bench.files import durable_file
+from sirr_bench.foreign_weights import read_foreign
 from sirr_bench.methods.ldiffer.architectures import SMALL
 from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS
@@ -74,9 +75,9 @@ class _Run:
         optimizer = torch.optim.Adam(network.requires_grad_().parameters(), betas=(0.9, 0.99), fused=True)
         file, done = self.state_file(stage), 0
         if file.exists():
-            state = torch.load(file, map_location=self.device, weights_only=True)
+            state = read_foreign(file)
             require(
-                state["identity"] == self.identity,
+                state.get("identity") == self.identity,
                 f"{file} is from a pretraining with other photographs or settings. Remove it, or choose another.",
             )
             network.load_state_dict(state["network"])
@@ -94,8 +95,8 @@ class _Run:
             if (step + 1) % SAVE_EVERY == 0 or step + 1 == steps:
                 progress.set_postfix(loss=loss.item(), refresh=False)
                 state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-                with atomic_path(file) as partial:
-                    torch.save(state | {"identity": self.identity, "done": step + 1}, partial)
+                with durable_file(file) as stream:
+                    torch.save(state | {"identity": self.identity, "done": step + 1}, stream)
         network.requires_grad_(False)
 
     def crops(self, count: int, *name: int | str) -> tuple[Tensor, list[str], list[int]]:

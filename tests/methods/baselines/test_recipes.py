@@ -140,3 +140,9 @@ def test_tables_1_and_3_fine_tune_the_same_rows_on_ldiffers_mixture():
     assert first.overrides["data"] == {key: mixture[key] for key in ("photos", "recipe", "synthetic_weight", "pairs")}
     for name, row in first.variants.items():
         assert row.model_dump(exclude={"published"}) == third.variants[name].model_dump(exclude={"published"})
+
+
+@pytest.mark.parametrize("name", ["errnet", "corrn"])
+def test_a_width_that_the_network_cannot_have_is_named(name, tmp_path, capsys):
+    fit = ("fit", "--config", f"baselines/{name}/debug.yaml", "--out", tmp_path)
+    assert "width must be a multiple of 4" in refusal(capsys, *fit, f"--{NETWORK}.width", 10)

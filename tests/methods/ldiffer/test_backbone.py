@@ -139,3 +139,8 @@ def test_a_stopped_pretraining_ends_as_an_unbroken_one(tmp_path, monkeypatch, ca
     assert "stand-in pretrained on 8 px crops of 11 photographs" in stopped.caveats()[0]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["stopped", "unbroken"]
     assert "not empty" in refusal(capsys, *command, tmp_path / "stopped")
+
+
+def test_a_damaged_pretraining_state_is_named(tmp_path, capsys):
+    (tmp_path / "mine.vae.pt").write_text("junk")
+    assert "mine.vae.pt is not a whole" in refusal(capsys, "weights", "pretrain", "--out", tmp_path / "mine")
