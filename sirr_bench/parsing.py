@@ -1,5 +1,6 @@
 """jsonargparse, with each mistake reported in one line that names its key."""
 
+import os
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -8,6 +9,8 @@ from typing import Any, NoReturn
 from jsonargparse import ArgumentParser, Namespace
 
 from sirr_bench.errors import UserError, require
+
+os.environ.setdefault("JSONARGPARSE_DEPRECATION_WARNINGS", "off")  # they are about version 5, which is ruled out
 
 _TYPE_WORDS = {
     "int": "a whole number",
@@ -30,7 +33,8 @@ class Parser(ArgumentParser):
     """jsonargparse makes a further one, with `exit_on_error` off, for the arguments of each class in a config."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"allow_abbrev": False})  # or `--trainer.max_step` would pass
+        super().__init__(*args, **kwargs)
+        self.allow_abbrev = False  # or `--trainer.max_step` would pass
 
     def error(self, message: str, ex: Exception | None = None) -> NoReturn:
         explained = self._explain(message)
@@ -49,10 +53,12 @@ class Parser(ArgumentParser):
     def instantiate(self, *args: Any, **kwargs: Any) -> Any:
         try:
             return super().instantiate(*args, **kwargs)
-        except ValueError as error:  # how a constructor's own error comes out from under a union type
-            if isinstance(error.__cause__, UserError):
-                raise error.__cause__ from None
-            raise
+        except ValueError as error:
+            # Under a union type, a constructor's own error comes wrapped in a report on every type that was tried.
+            own = error.__cause__ if error.__cause__ and _FRAME.match(str(error)) else error
+            if isinstance(own, ValueError):
+                raise UserError(f"The settings cannot be used: {str(own).removesuffix('.')}.") from own
+            raise own from None  # a fault in the class's code keeps its traceback
 
     def _explain(self, message: str) -> str:
         """A line that starts with the key in backticks, or the message itself if it is of no known kind."""

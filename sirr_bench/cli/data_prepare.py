@@ -21,7 +21,7 @@ def main(arguments: Sequence[str]) -> int:
     root = required_root(data_root(given.data.root))
     status = 0
     for folder, sources in plan(given.archives, root, given.name, overwrite=given.overwrite).items():
-        findings = prepare(sources, folder)
+        findings = prepare(sources, folder, overwrite=given.overwrite)
         print(f"Unpacked into {folder}", *findings, sep="\n")
         if any(finding.faults for finding in findings):
             print("The files are kept as they came. Put the faults right, and run `sirr-bench data check`.")

@@ -36,12 +36,14 @@ class Unpacker:
         folder.mkdir(parents=True, exist_ok=True)
         try:
             written = self._write_files(archive, folder, label)
-        except (BadZipFile, EOFError, UnicodeDecodeError, zlib.error, lzma.LZMAError) as error:
+        except (BadZipFile, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
             raise UserError(f"{label} is damaged or cut short ({error}). {_AGAIN}") from error
         except NotImplementedError as error:
             raise UserError(f"{label} is a kind of zip that cannot be read here ({error}). {_BY_HAND}") from error
         except (FileExistsError, NotADirectoryError) as error:
             raise UserError(f"{label} holds a second {Path(error.filename).name}. {_BY_HAND}") from error
+        except OSError as error:  # a disk that fills up meanwhile, or a damaged bzip2 stream, names no file
+            raise UserError(f"Cannot unpack {label}: {error}.") from error
         for inner in (path for path in written if path.suffix.lower() == ".zip"):
             self.unpack(inner, inner.with_suffix(""), f"{inner.name} in {label}", depth + 1)
             inner.unlink()
@@ -81,7 +83,7 @@ def _require_zip(archive: Path, label: str) -> None:
             b"html" not in start.lower(),
             f"{label} is a web page, not an archive. Download the archive in a browser, and give that file.",
         )
-        raise UserError(f"{label} is not a zip. If it is another kind of archive: {_BY_HAND}")
+        raise UserError(f"{label} is not a zip, which is the only kind of archive that is read. {_BY_HAND}")
 
 
 def _places(members: list[ZipInfo], folder: Path, label: str) -> dict[ZipInfo, Path]:
@@ -89,8 +91,9 @@ def _places(members: list[ZipInfo], folder: Path, label: str) -> dict[ZipInfo, P
     paths = {}
     for member in members:
         path = PureWindowsPath(member.filename)  # which reads both kinds of slash, and knows drives
+        leads_out = any(part == ".." or PureWindowsPath(part).anchor for part in path.parts)
         require(
-            not (path.anchor or ".." in path.parts or stat.S_ISLNK(member.external_attr >> 16)),
+            not (leads_out or stat.S_ISLNK(member.external_attr >> 16)),
             f"{label} holds {member.filename!r}, which is a link or leads out of its folder. Get another copy.",
         )
         require(not member.flag_bits & 1, f"{label} needs a password. {_BY_HAND}")

@@ -29,14 +29,14 @@ def plan(sources: Sequence[str], root: Path, name: str | None, *, overwrite: boo
         folder = root / own
         require(folder.name == own and own and not is_junk(folder), f"{own!r} cannot name a folder. Choose a --name.")
         require(name or folder not in folders, f"Two archives are called {own}. Prepare each under its own --name.")
-        require(overwrite or not os.path.lexists(folder), f"{folder} exists. Choose a --name, or add --overwrite.")
+        _require_free(folder, overwrite)
         for file in files:
             require(not file.resolve().is_relative_to(folder.resolve()), f"Replacing {folder} would delete {file}.")
         folders.setdefault(folder, []).append(source)
     return folders
 
 
-def prepare(sources: Sequence[str], folder: Path) -> list[Finding]:
+def prepare(sources: Sequence[str], folder: Path, *, overwrite: bool) -> list[Finding]:
     """Unpack `sources` as `folder`, and check it. A faulty result is kept to be mended, but replaces nothing."""
     with _work_folder(folder.parent) as work:
         staged, unpacker = work / "root" / folder.name, archives.Unpacker()
@@ -47,12 +47,17 @@ def prepare(sources: Sequence[str], folder: Path) -> list[Finding]:
             unpacker.unpack(archive, staged, source)
         found = check_root(staged.parent, decode=True) or [check_folder(staged)]
         findings = [_moved(finding, staged, folder) for finding in found]
+        _require_free(folder, overwrite)  # again, since a download can take hours
         if os.path.lexists(folder):
             faults = [fault for finding in findings for fault in finding.faults]
             require(not faults, "\n  ".join([f"{folder} was not replaced, since the new copy is faulty:", *faults[:8]]))
             folder.rename(work / "replaced")
         staged.rename(folder)
     return findings
+
+
+def _require_free(folder: Path, overwrite: bool) -> None:
+    require(overwrite or not os.path.lexists(folder), f"{folder} exists. Choose a --name, or add --overwrite.")
 
 
 def _is_url(source: str) -> bool:

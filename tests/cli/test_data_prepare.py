@@ -52,11 +52,12 @@ def nature(tmp_path_factory):
 
 @pytest.fixture
 def server(monkeypatch, nature):
-    served = SimpleNamespace(body=zipped(nature), status=200, length=None, requests=0)
+    served = SimpleNamespace(body=zipped(nature), status=200, length=None, requests=0, meanwhile=lambda: None)
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             served.requests += 1
+            served.meanwhile()
             self.send_response(served.status)
             if served.length:
                 self.send_header("Content-Length", str(served.length))
@@ -136,6 +137,12 @@ def test_a_download_of_unstated_length_stops_at_the_limit(root, server, capsys, 
     assert "is larger than" in refusal(capsys, *PREPARE, server.url)
 
 
+def test_a_folder_made_during_the_download_is_not_replaced(root, server, capsys):
+    server.meanwhile = lambda: put(root, ["Nature set/mine.png"])
+    assert "--overwrite" in refusal(capsys, *PREPARE, server.url)
+    assert contents(root).keys() == {"Nature set/mine.png"}
+
+
 def test_offline_nothing_is_asked_for(root, server, capsys, monkeypatch):
     monkeypatch.setenv("SIRR_BENCH_OFFLINE", "1")
     assert "SIRR_BENCH_OFFLINE" in refusal(capsys, *PREPARE, server.url)
@@ -158,7 +165,7 @@ NESTED = zipped({"first.zip": SMALL, "second.zip": SMALL})
 BAD_ARCHIVES = {
     "parent": (zipped({"../../../a.png": b""}), "leads out"),
     "backslashes": (zipped({"a\\..\\..\\a.png": b""}), "leads out"),
-    "drive": (zipped({"C:\\a.png": b""}), "leads out"),
+    "drive": (zipped({"a\\C:\\a.png": b""}), "leads out"),
     "inner": (zipped({"b.zip": zipped({"../a.png": b""})}), "b.zip in"),
     "link": (zipped({link("blended"): b".."}), "is a link"),
     "twice": (zipped({"a/b.png": b"", "a\\b.png": b""}), "a second b.png"),

@@ -1,11 +1,17 @@
 """A mistake on the command line or in a config gives one line that names it."""
 
 import pytest
+from torch import nn
 
 from sirr_bench.cli.main import COMMANDS, usage
 from sirr_bench.configs import load_config
 from sirr_bench.training.settings import resolve
 from tests.running import refusal
+
+
+class Choosy(nn.Module):
+    def __init__(self, width: int = 2):
+        raise ValueError("width must be odd")
 
 
 @pytest.mark.parametrize(
@@ -19,9 +25,11 @@ from tests.running import refusal
         ("--data.workers=x", "`data.workers` must be a whole number, not x."),
         ("--model.adversarial.objective=x", "must be standard or least_squares or relativistic, not x."),
         ("--model=nowhere.Net", "`model` cannot be used: No module named 'nowhere'."),
+        ("--model.network=tests.cli.test_mistakes.Choosy", "The settings cannot be used: width must be odd."),
         ("--config", "--config: expected one argument"),
     ],
 )
+@pytest.mark.filterwarnings("error::DeprecationWarning:sirr_bench")
 def test_on_the_command_line(capsys, tmp_path, words, message):
     (line,) = refusal(capsys, "fit", "--config", "baselines/errnet/debug.yaml", "--out", tmp_path, words).splitlines()
     assert message in line
