@@ -62,7 +62,7 @@ def sole_use(folder: Path, lock_name: str = ".lock") -> Iterator[None]:
     try:
         lock = FileLock(folder / lock_name).acquire(timeout=1)
     except Timeout as error:
-        raise UserError(f"Another run is writing to {folder}. Let it finish, or choose another --out.") from error
+        raise UserError(f"Another run is writing to {folder}. Let it finish, or choose another folder.") from error
     with lock:
         yield
 

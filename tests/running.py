@@ -1,6 +1,7 @@
 """Running commands as users do."""
 
 import csv
+import json
 import os
 import subprocess
 import sys
@@ -13,6 +14,14 @@ from sirr_bench.images import to_pixels, write_pixels
 from tests.seeded import uniform
 
 FAST_METRICS = ("--metrics", "[psnr, ssim]")
+STORED_CHECKPOINT = Path(__file__).parent / "fixtures" / "version1" / "last.ckpt"
+TINY = {"model.multipliers": [1], "model.reflection_branch": False, "data.crop_size": 16}
+TINY_FIT = (
+    "fit",
+    "--config",
+    "rddm/debug.yaml",
+    *(f"--{key}={json.dumps(value)}" for key, value in TINY.items()),
+)
 
 
 def run(*words):
@@ -70,6 +79,10 @@ def assert_same_weights(first, second):
     assert first["global_step"] == second["global_step"]
     for part in ("state_dict", "ema"):
         torch.testing.assert_close(first.get(part, {}), second.get(part, {}), rtol=0, atol=0)
+
+
+def files(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def rows(path):

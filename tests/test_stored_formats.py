@@ -2,7 +2,6 @@
 
 import io
 from csv import DictReader
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,14 +9,13 @@ import pytest
 from sirr_bench.evaluation.results import Results, differences
 from sirr_bench.images import read_pixels
 from sirr_bench.training.checkpoints import Checkpoint
-from tests.running import FAST_METRICS, rows, run
+from tests.running import FAST_METRICS, STORED_CHECKPOINT, rows, run
 
-STORED = Path(__file__).parent / "fixtures" / "version1"
-CHECKPOINT, SCORED = STORED / "last.ckpt", STORED / "scored"
+SCORED = STORED_CHECKPOINT.parent / "scored"
 
 
 def test_the_checkpoint_says_how_it_was_made():
-    checkpoint = Checkpoint.read(CHECKPOINT)
+    checkpoint = Checkpoint.read(STORED_CHECKPOINT)
     assert (checkpoint.step, checkpoint.default_weights) == (4, "ema")
     assert checkpoint.origin.training_data == ["demo-train: 11 photographs mixed by linear, weight 1"]
 
@@ -26,7 +24,7 @@ def test_the_checkpoint_predicts_the_stored_outputs(tmp_path):
     run(
         "predict",
         "--ckpt_path",
-        CHECKPOINT,
+        STORED_CHECKPOINT,
         "--input",
         SCORED / "pairs/blended",
         "--out",
@@ -39,7 +37,7 @@ def test_the_checkpoint_predicts_the_stored_outputs(tmp_path):
 
 def test_the_checkpoint_scores_as_it_did_and_ranks_against_the_stored_result(tmp_path):
     data = ("--data.test", SCORED / "pairs", "--trainer.precision", "32-true")
-    run("test", "--ckpt_path", CHECKPOINT, *data, *FAST_METRICS, "--out", tmp_path)
+    run("test", "--ckpt_path", STORED_CHECKPOINT, *data, *FAST_METRICS, "--out", tmp_path)
     now, then = Results.read(tmp_path), Results.read(SCORED)
     assert not differences(now, then)
     assert now.average.means == pytest.approx(then.average.means, abs=1e-3)
@@ -47,7 +45,7 @@ def test_the_checkpoint_scores_as_it_did_and_ranks_against_the_stored_result(tmp
 
 
 def test_the_checkpoint_resumes_as_the_unbroken_run_of_its_version_went_on(tmp_path):
-    run("fit", "--ckpt_path", CHECKPOINT, "--trainer.max_steps", 6, "--out", tmp_path)
+    run("fit", "--ckpt_path", STORED_CHECKPOINT, "--trainer.max_steps", 6, "--out", tmp_path)
     *updates, validation = rows(tmp_path / "logs/version_0/metrics.csv")
     assert [float(row["train/loss"]) for row in updates] == pytest.approx([0.427663, 0.354047], rel=1e-3)
     assert float(validation["val/psnr"]) == pytest.approx(13.7175, abs=0.01)

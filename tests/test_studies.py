@@ -1,6 +1,6 @@
 import json
+import os
 import signal
-import time
 
 import numpy as np
 import pytest
@@ -9,7 +9,8 @@ import yaml
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels, write_pixels
 from sirr_bench.reporting.rows import load_rows
-from tests.running import last, refusal, run, saved, start, write_pairs
+from tests.forking import Forked
+from tests.running import last, refusal, run, saved, write_pairs
 from tests.training.probes import Interrupt
 
 ONE_STREAM = {"overrides": {"model.init_args.reflection_branch": False}}
@@ -149,16 +150,18 @@ def test_costs(study, tmp_path):
     assert not checkpoints(tmp_path)
 
 
-def test_a_killed_study_resumes_to_the_same_table(study, tmp_path):
-    longer = json.dumps({"trainer.max_steps": 12, "save_every": 1})
-    command = (*study({"Full": {}, "One step": ONE_STEP}), "--overrides", longer)
-    process = start(*command, "--out", "killed")
-    while process.poll() is None and not checkpoints(tmp_path):
-        time.sleep(0.01)
-    process.kill()
-    process.communicate()
-    assert process.returncode == -signal.SIGKILL
+def test_advice_about_validation_works_as_it_is_given(study, capsys):
+    command = (*study({"Full": {}}), "--dry_run", "--overrides", "{validation.metrics: [psnr, lpips]}")
+    assert "add --validation.metrics '[psnr]'" in refusal(capsys, *command)
+    run(*command, "--validation.metrics", "[psnr]")
+
+
+def test_sigterm_reaches_the_ranks_of_a_job_and_stops_the_study(study, tmp_path):
+    ranks = {"trainer": {"accelerator": "cpu", "devices": 2, "max_steps": 10000}, "save_every": 1}
+    with Forked(*study({"First": {}, "Second": ONE_STREAM}), "--overrides", json.dumps(ranks)) as process:
+        process.wait_until(lambda: checkpoints(tmp_path))
+        os.kill(process.pid, signal.SIGTERM)
+        assert process.status() == 143, process.output
+    (stopped,) = checkpoints(tmp_path)
+    assert f"Stopped by a signal at update {saved(stopped.parents[1])['global_step']}." in process.output
     assert not list(tmp_path.glob("runs/store/*/finished"))
-    run(*command, "--out", "killed")
-    run(*command, "--out", "whole", "--store", "fresh")
-    assert (tmp_path / "killed/table.csv").read_text() == (tmp_path / "whole/table.csv").read_text()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sirr_bench.cli.synthesis_options import parse_synthesis, synthesis_parser
-from sirr_bench.data.synthesis.writer import write_set
+from sirr_bench.data.synthesis.writer import SETTINGS, write_set
 from sirr_bench.errors import require
 
 
@@ -16,6 +16,9 @@ def main(arguments: Sequence[str]) -> int:
     given = parse_synthesis(parser, arguments)
     require(given.count is not None and given.out, "Say how many samples to write and where, by --count and --out.")
     out = given.out.expanduser()
+    if (out / SETTINGS).exists():  # a set inside the folder of photographs is not made of its own samples
+        own = out.resolve()
+        given.photos = [photo for photo in given.photos if not photo.path.resolve().is_relative_to(own)]
     settings = {name: given[name] for name in ("count", "size", "seed", "workers")}
     written = write_set(out, given.photos, given.recipe, **settings, progress=True)
     print(f"{out} holds {given.count} samples, {written} of them new, from {len(given.photos)} photographs.")

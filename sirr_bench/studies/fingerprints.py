@@ -6,7 +6,6 @@ import json
 import os
 import pkgutil
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +13,7 @@ from sirr_bench import __version__
 from sirr_bench.data.module import ReflectionData
 from sirr_bench.data.samples import ImageSet
 from sirr_bench.files import content_hash
+from sirr_bench.threads import thread_pool
 
 
 def key_of(*parts: Any) -> str:
@@ -36,7 +36,7 @@ class Fingerprints:
     def of_files(self, paths: Iterable[Path | None]) -> str:
         listed = list(paths)
         unread = list({path for path in listed if path and path not in self._hashes})
-        with ThreadPoolExecutor() as pool:
+        with thread_pool() as pool:
             self._hashes.update(zip(unread, pool.map(content_hash, unread), strict=True))
         return key_of([path and self._hashes[path] for path in listed])
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from sirr_bench.configs import Config, merge
 from sirr_bench.data.module import ReflectionData
 from sirr_bench.data.samples import ImageSet
-from sirr_bench.environment import data_root
+from sirr_bench.environment import data_root, places
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.folders import find_predictions
 from sirr_bench.evaluation.options import ScoringOptions
@@ -173,7 +173,7 @@ class Plan:
         return self._add(name, step, training)
 
     def _plan_outputs(self, name: str, given: str, pattern: str) -> Step:
-        folder = self._locate(Path(given).expanduser())
+        folder = self._locate(given)
         files = self._fingerprints.of_files(find_predictions(self._sets, folder, pattern).values())
         out = self.store / "results" / key_of(self._evaluation_key, files)
         return self._add(name, Scoring(out, name, folder, pattern, self.root, self.study))
@@ -190,10 +190,10 @@ class Plan:
         job = self._jobs.setdefault((training or step).folder, Job(name))
         return job.measurements.setdefault(step.folder, step)
 
-    def _locate(self, given: Path) -> Path:
-        places = [given, self.root / given] if self.root else [given]
-        found = [place for place in places if place.exists()]
-        require(found, f"There is no {' or '.join(map(str, places))}. `sirr-bench weights import` makes checkpoints.")
+    def _locate(self, given: str | Path) -> Path:
+        tried = places(given, self.root)
+        found = [place for place in tried if place.exists()]
+        require(found, f"There is no {' or '.join(map(str, tried))}. `sirr-bench weights import` makes checkpoints.")
         return found[0]
 
 

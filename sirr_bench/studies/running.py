@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from sirr_bench.configs import flattened
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import write_text
+from sirr_bench.files import remove_partials, write_text
 from sirr_bench.hardware import default_device, default_precision, describe
 from sirr_bench.reporting.comparison import Comparison
 from sirr_bench.reporting.folders import compare_folders
@@ -35,6 +35,7 @@ def _attempt(label: str, step: Step, command: Command) -> bool:
             step.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(step.folder / ".study.lock"):  # another study or machine may be at it: wait, then reuse
                 if not step.is_done:
+                    remove_partials(step.folder)
                     step.run(command)
     except Exception as error:  # one row's failure, whatever it is, must not lose the others
         if not isinstance(error, UserError | OSError):

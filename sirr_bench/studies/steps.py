@@ -16,8 +16,9 @@ from sirr_bench.files import write_text
 from sirr_bench.reporting.rows import Cost
 from sirr_bench.studies.costs import measure_cost
 from sirr_bench.studies.definition import Study
-from sirr_bench.training.run_folder import last_checkpoint
+from sirr_bench.training.run_folder import best_checkpoint, last_checkpoint
 from sirr_bench.training.settings import build
+from sirr_bench.training.signals import STOP_SIGNALS, STOPPED, handling
 
 #: Runs a sirr-bench command in this process, and raises if it fails.
 Command = Callable[[Sequence[str]], object]
@@ -40,11 +41,7 @@ class Step(ABC):
     def _call(self, command: Command, *words: object) -> None:
         """Lightning starts ranks by running the process's own command line again, so DDP needs a new process."""
         arguments = [*map(str, words), "--out", str(self.folder)]
-        if self.ranks == 1:
-            command(arguments)
-            return
-        status = subprocess.call([sys.executable, "-m", "sirr_bench", *arguments])
-        require(status == 0, f"`sirr-bench {arguments[0]}` ended with status {status}.")
+        (command if self.ranks == 1 else _in_new_process)(arguments)
 
     def _config_option(self, config: Config) -> tuple[str, Path]:
         write_config(self.folder / "requested.yaml", config)
@@ -63,6 +60,7 @@ class Training(Step):
             config = {key: value for key, value in self.config.items() if key != "init_weights"}
             self._call(command, "fit", *self._config_option(config), "--ckpt_path", last)
         else:
+            best_checkpoint(self.folder).unlink(missing_ok=True)  # a kill fell between the run's first two saves
             self._call(command, "fit", *self._config_option(self.config))
         write_text(self.folder / self.last_file, "")
 
@@ -109,6 +107,22 @@ class Costing(Step):
 
     def read(self) -> Cost:
         return Cost(**json.loads((self.folder / self.last_file).read_bytes()))
+
+
+def _in_new_process(arguments: Sequence[str]) -> None:
+    """A signal to stop is passed on, and stops this process too once the command has saved."""
+    received = []
+
+    def pass_on(number: int, _: object) -> None:
+        received.append(number)
+        process.send_signal(number)
+
+    process = subprocess.Popen([sys.executable, "-m", "sirr_bench", *arguments])
+    with process, handling(STOP_SIGNALS, pass_on):
+        status = process.wait()
+    if received:
+        raise SystemExit(STOPPED)
+    require(status == 0, f"`sirr-bench {arguments[0]}` ended with status {status}.")
 
 
 def _scoring_options(study: Study) -> list[str]:

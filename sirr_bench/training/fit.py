@@ -1,6 +1,7 @@
 """Training a method from its config."""
 
 import math
+import signal
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -17,31 +18,39 @@ from torch.optim import Optimizer
 from sirr_bench.configs import Config, merge
 from sirr_bench.errors import UserError, require
 from sirr_bench.methods.base import Method
+from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.training import run_folder
 from sirr_bench.training.checkpoints import Checkpoint, Origin, checkpoint_path
 from sirr_bench.training.saving import Saving
 from sirr_bench.training.scoring import ValidationScoring
 from sirr_bench.training.settings import build, resolve
+from sirr_bench.training.signals import WARNING_SIGNALS, handling
 from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
 
 
 def fit(config: Config, out: Path | None = None, resume: Checkpoint | None = None) -> Path | None:
-    """Train, or go on from `resume`. The first rank returns the run's folder, and the others None."""
+    """Train, or go on from `resume`. The first rank returns the run's folder, if there was anything to do."""
     run, trainer, origin = prepare_fit(resolve(config), resume)
     if out is None and resume and resume.path.parent.name == "checkpoints":
         out = resume.path.parent.parent
     out = out or run_folder.new_folder("runs", run.name, launched_externally=launched_externally(trainer))
     if resume and resume.step >= trainer.max_steps:
         print(f"{resume.path} has had its {trainer.max_steps} updates. Raise --trainer.max_steps to train it further.")
-        return resume.path.parent.parent if is_first_rank(trainer) else None
+        return None
     validation = run.validation
     scoring = ValidationScoring(validation.scoring, out / "pictures", validation.pictures)
-    saving = Saving(run_folder.last_checkpoint(out).parent, origin, run.save_every, validation.select_by)
+    saving = Saving(out, origin, run.save_every, validation.select_by)
     add_callbacks(trainer, run.schedule, run.ema, *([scoring] if run.data.validation_share else []), saving)
     first = is_first_rank(trainer)
-    with _recording(trainer, run, origin, out, resume) if first else nullcontext():
-        trainer.fit(run.model, datamodule=run.data, ckpt_path=resume.path if resume else None, weights_only=True)
+    with (
+        handling(WARNING_SIGNALS, signal.SIG_IGN),  # loader workers inherit this, and so outlive a warning to the job
+        _recording(trainer, run, origin, out, resume) if first else nullcontext(),
+    ):
+        try:
+            trainer.fit(run.model, datamodule=run.data, ckpt_path=resume.path if resume else None, weights_only=True)
+        finally:  # Lightning omits this if the run ends in a validation, and Python then waits for the loader's workers
+            trainer.fit_loop.teardown()
     return out if first else None
 
 
@@ -59,7 +68,11 @@ def prepare_fit(config: Config, resume: Checkpoint | None = None) -> Prepared:
     trainer = _prepare_trainer(run)
     run.model.make_optimizer = partial(make_optimizer, config["optimizer"], str(trainer.precision))
     if run.data.validation_share:
-        scoring = run.validation.scoring
+        scoring, select_by = run.validation.scoring, run.validation.select_by
+        require(
+            resume or METRICS[select_by].per_image,
+            f"{select_by} is too noisy on so few samples to choose best.ckpt. Give another --validation.select_by.",
+        )
         fetch_weights(scoring.metrics, scoring.weights_folder, option="--validation.metrics")
     return Prepared(run, trainer, _prepare_method(run, config, resume))
 
@@ -124,15 +137,6 @@ def _recording(
     trainer: Trainer, run: Namespace, origin: Origin, out: Path, resume: Checkpoint | None
 ) -> Iterator[None]:
     """The first rank's part: it holds the run's folder, and writes the logs."""
-    with run_folder.claim(out, resume):
-        trainer.loggers = [CSVLogger(out, name="logs")]
-        if wandb := run.wandb.logger(out, run.name, origin.run_id):
-            wandb.experiment.config.update(origin.config, allow_val_change=True)
-            trainer.loggers.append(wandb)
-        exit_code = 1
-        try:
-            yield
-            exit_code = 0
-        finally:
-            if wandb:
-                wandb.experiment.finish(exit_code)
+    with run_folder.claim(out, resume), run.wandb.loggers(out, run.name, origin) as tracking:
+        trainer.loggers = [CSVLogger(out, name="logs"), *tracking]
+        yield

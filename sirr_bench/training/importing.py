@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sirr_bench.configs import load_config, merge
 from sirr_bench.errors import require
-from sirr_bench.files import content_hash, require_free_output
+from sirr_bench.files import require_free_output
 from sirr_bench.methods.baselines.original_weights import ORIGINALS
 from sirr_bench.methods.supervised import Supervised
 from sirr_bench.training.checkpoints import EXPORT_SUFFIX, Origin, write_weights
@@ -36,5 +36,4 @@ def import_checkpoint(
     ORIGINALS[method].load(model.network, source)
     for vgg in model.frozen_backbones():
         vgg.load(model.vgg_weights)
-    provenance = f"the authors' training, imported from {source.name} (SHA-256 {content_hash(source)[:12]})"
-    write_weights(out, model.state_dict(), Origin(config, [provenance]))
+    write_weights(out, model.state_dict(), Origin(config, [ORIGINALS[method].training_data(source)]))

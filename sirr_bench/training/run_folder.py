@@ -8,17 +8,32 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from sirr_bench.configs import read_yaml
 from sirr_bench.errors import UserError, require
+from sirr_bench.files import remove_partials, sole_use
 from sirr_bench.training.checkpoints import Checkpoint
 
 # Lightning starts the other local ranks by running the command again. They learn the folder from here.
 _INHERITED = "SIRR_BENCH_RUN_FOLDER"
+# A config that `fit` wrote has every section, even those that a person would leave to their defaults.
+_RESOLVED = {"name", "seed", "optimizer", "schedule", "ema", "validation", "wandb", "save_every", "init_weights"}
 
 
 def last_checkpoint(folder: Path) -> Path:
     return folder / "checkpoints" / "last.ckpt"
+
+
+def best_checkpoint(folder: Path) -> Path:
+    return folder / "checkpoints" / "best.ckpt"
+
+
+def newest_checkpoint(folder: Path) -> Path | None:
+    """best.ckpt is alone if last.ckpt was deleted, or if a kill fell between the first saves of the two."""
+    return next((path for path in (last_checkpoint(folder), best_checkpoint(folder)) if path.exists()), None)
+
+
+def config_file(folder: Path) -> Path:
+    return folder / "config.yaml"
 
 
 def new_folder(parent: str, name: str, *, launched_externally: bool) -> Path:
@@ -34,25 +49,25 @@ def new_folder(parent: str, name: str, *, launched_externally: bool) -> Path:
 
 @contextmanager
 def claim(folder: Path, resumed: Checkpoint | None) -> Iterator[None]:
-    """Hold `folder` for this run, unless another is running there or has left its checkpoints there."""
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(folder / ".lock", blocking=False):
-            _refuse_to_overwrite(folder, resumed)
-            for partial in folder.glob("checkpoints/.*.partial"):  # left by a kill during a write
-                partial.unlink()
-            yield
-    except Timeout as error:
-        raise UserError(f"Another run is training in {folder}. Choose another --out.") from error
+    """Hold `folder` for this run, unless that would cost another run its checkpoints, or the user a config."""
+    with sole_use(folder):
+        _require_no_other_run(folder, resumed)
+        config = config_file(folder)
+        require(
+            not config.exists() or read_yaml(config).keys() >= _RESOLVED,
+            f"The run's own config would replace {config}. Rename that file, or choose another --out.",
+        )
+        remove_partials(folder, folder / "checkpoints", folder / "pictures")
+        yield
 
 
-def _refuse_to_overwrite(folder: Path, resumed: Checkpoint | None) -> None:
-    last = last_checkpoint(folder)
-    if not last.exists():
+def _require_no_other_run(folder: Path, resumed: Checkpoint | None) -> None:
+    newest = newest_checkpoint(folder)
+    if newest is None:
         return
-    advice = f"Go on with it by --ckpt_path {last}, or choose another --out."
+    advice = f"Go on with it by --ckpt_path {newest}, or choose another --out."
     if resumed is None:
         raise UserError(f"{folder} already holds a run. {advice}")
-    present = Checkpoint.read(last)
+    present = Checkpoint.read(newest)
     require(present.origin.run_id == resumed.origin.run_id, f"{folder} holds another run. {advice}")
     require(present.step <= resumed.step, f"The run in {folder} is further on than {resumed.path}. {advice}")

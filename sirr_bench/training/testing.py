@@ -1,6 +1,9 @@
 """Scoring a method on test sets."""
 
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,18 +11,23 @@ from pathlib import Path
 import torch
 from lightning.pytorch.accelerators import CPUAccelerator
 
-from sirr_bench.configs import Config
+from sirr_bench.configs import Config, write_config
+from sirr_bench.data.samples import ImageSet
 from sirr_bench.errors import require
 from sirr_bench.evaluation.options import ScoringOptions
-from sirr_bench.evaluation.results import Provenance, Results, require_no_results, saved_output
+from sirr_bench.evaluation.results import RESULTS_FILE, Provenance, Results, require_no_results, saved_output
 from sirr_bench.evaluation.summary import collect_results, require_distinct_names
-from sirr_bench.files import content_hash
+from sirr_bench.files import content_hash, sole_use
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.training import run_folder
 from sirr_bench.training.checkpoints import Checkpoint, Weights
 from sirr_bench.training.scoring import TestScoring
 from sirr_bench.training.settings import build, resolve
 from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
+
+# Outputs wait here until every image is scored, so that a test that fails leaves the folder as it was.
+_WAITING = ".unfinished-outputs"
+TRAINING_CONFIG = "training-config.yaml"
 
 
 @dataclass
@@ -54,9 +62,6 @@ def run_test(
         # Lightning would share the threads out among the ranks, and a CPU kernel's rounding depends on their number.
         os.environ.setdefault("OMP_NUM_THREADS", str(torch.get_num_threads()))
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    first = is_first_rank(trainer)
-    if first and not testing.overwrite:
-        require_no_results(out)
     make_ready(method, checkpoint, testing.weights)
     require(
         checkpoint or not any(tensor.requires_grad for tensor in method.parameters()),
@@ -78,13 +83,41 @@ def run_test(
         provenance.training_seed = checkpoint.origin.config.get("seed") if checkpoint.step else None
         trained_on = {line.partition(": ")[0] for line in checkpoint.origin.training_data}
         provenance.caveats += [f"It was trained on {each.name}." for each in sets if each.name in trained_on]
-    out.mkdir(parents=True, exist_ok=True)
-    callback = TestScoring(scoring, sets, run.seed, testing.tile, out if testing.save_images else None)
+    callback = TestScoring(scoring, sets, run.seed, testing.tile, out / _WAITING if testing.save_images else None)
     add_callbacks(trainer, callback)
-    trainer.test(method, datamodule=run.data, verbose=False)
-    if not first:
-        return None
-    output_of = partial(saved_output, out) if testing.save_images else None
-    results = collect_results(sets, callback.records, scoring, provenance, output_of)
-    results.write(out)
+    first = is_first_rank(trainer)
+    with _claim(out, sets, testing) if first else nullcontext():
+        trainer.test(method, datamodule=run.data, verbose=False)
+        if not first:
+            return None
+        output_of = partial(saved_output, out) if testing.save_images else None
+        results = collect_results(sets, callback.records, scoring, provenance, output_of)
+        _publish(results, checkpoint, out)
     return results, out
+
+
+@contextmanager
+def _claim(out: Path, sets: list[ImageSet], testing: Testing) -> Iterator[None]:
+    with sole_use(out, ".test.lock"):  # not `fit`'s lock: a run's folder may take results while it trains
+        if not testing.overwrite:
+            require_no_results(out)
+            pictures = [saved_output(out, images.name, sample.id) for images in sets for sample in images.samples]
+            for path in (out / TRAINING_CONFIG, *(pictures if testing.save_images else ())):
+                require(not path.exists(), f"{path} exists. Choose another --out, or add --overwrite.")
+        shutil.rmtree(out / _WAITING, ignore_errors=True)
+        try:
+            yield
+        finally:
+            shutil.rmtree(out / _WAITING, ignore_errors=True)
+
+
+def _publish(results: Results, checkpoint: Checkpoint | None, out: Path) -> None:
+    for earlier in (RESULTS_FILE, TRAINING_CONFIG):  # they must never be seen beside these pictures
+        (out / earlier).unlink(missing_ok=True)
+    if checkpoint:
+        write_config(out / TRAINING_CONFIG, checkpoint.origin.config)
+    for waiting in list((out / _WAITING).rglob("*.png")):
+        path = out / waiting.relative_to(out / _WAITING)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        waiting.replace(path)
+    results.write(out)

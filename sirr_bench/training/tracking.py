@@ -1,15 +1,21 @@
-"""Logging to Weights & Biases, without ever asking for a login or waiting on the network."""
+"""Logging to Weights & Biases, which never asks for a login, and whose failures never stop a run."""
 
 import os
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from lightning.pytorch.loggers import WandbLogger
 
 from sirr_bench import environment
+from sirr_bench.training.checkpoints import Origin
 
 Mode = Literal["online", "offline", "disabled"]
+
+UPLOAD_SECONDS = 120
 
 
 @dataclass
@@ -28,24 +34,36 @@ class Tracking:
     group: str | None = None
     mode: Mode | None = None
 
-    def logger(self, folder: Path, name: str, run_id: str) -> WandbLogger | None:
-        """A started logger, which continues the W&B run `run_id` if there is one. Call it on the first rank alone."""
+    @contextmanager
+    def loggers(self, folder: Path, name: str, origin: Origin) -> Iterator[list[WandbLogger]]:
+        """A logger that continues the checkpoint's W&B run, unless W&B is off. Call it on the first rank alone."""
+        run = self._start(folder, name, origin)
+        if run is None:
+            yield []
+            return
+        exit_code = 1
+        try:
+            yield [_ExpendableLogger(experiment=run, save_dir=folder)]
+            exit_code = 0
+        finally:
+            with _surviving(f"W&B has not got all of the run. `wandb sync {Path(run.dir).parent}` uploads the rest"):
+                run.finish(exit_code)
+
+    def _start(self, folder: Path, name: str, origin: Origin) -> Any:
         mode = self.mode or os.environ.get("WANDB_MODE") or "online"
         if mode == "disabled":
             return None
         os.environ.setdefault("WANDB_SILENT", "true")
+        os.environ.setdefault("WANDB_FINISH_TIMEOUT", str(UPLOAD_SECONDS))  # W&B's own default is to wait for ever
         if mode == "online" and not environment.offline() and _has_login():
-            import wandb
-
-            try:
-                return self._start(folder, name, run_id, "online")
-            except wandb.Error as error:
-                print(f"W&B cannot be reached ({error}). Logging offline; `wandb sync` uploads it later.")
-                wandb.teardown()
+            with _surviving("W&B cannot be reached, so the run is logged offline. `wandb sync` uploads it later"):
+                return self._init(folder, name, origin, "online")
         os.environ["WANDB_ERROR_REPORTING"] = "false"
-        return self._start(folder, name, run_id, "offline")
+        with _surviving("W&B did not start, so the run is logged in logs/ alone"):
+            return self._init(folder, name, origin, "offline")
+        return None
 
-    def _start(self, folder: Path, name: str, run_id: str, mode: Mode) -> WandbLogger:
+    def _init(self, folder: Path, name: str, origin: Origin, mode: Mode) -> Any:
         import wandb
 
         run = wandb.init(
@@ -53,15 +71,42 @@ class Tracking:
             entity=self.entity,
             group=self.group,
             name=name,
-            id=run_id,
+            id=origin.run_id,
             dir=folder,
             mode=mode,
             resume="allow" if mode == "online" else None,
             reinit="finish_previous",
-            settings=wandb.Settings(console="off"),
+            settings=wandb.Settings(console="off", finish_timeout_raises=True),
         )
         run.define_metric("*", step_metric="trainer/global_step")
-        return WandbLogger(experiment=run, save_dir=folder)
+        run.config.update(origin.config, allow_val_change=True)
+        return run
+
+
+class _ExpendableLogger(WandbLogger):
+    """Stops logging, and not the training, if W&B's own process dies."""
+
+    _working = True
+
+    def log_metrics(self, metrics: Mapping[str, float], step: int | None = None) -> None:
+        if self._working:
+            self._working = False
+            with _surviving("W&B has failed, so the rest of the run is logged in logs/ alone"):
+                super().log_metrics(metrics, step)
+                self._working = True
+
+
+@contextmanager
+def _surviving(consequence: str) -> Iterator[None]:
+    """Report a failure of W&B, and drop its process, so that the next run starts a new one."""
+    import wandb
+
+    try:
+        yield
+    except Exception as error:  # its errors, its sockets' and its mailbox's share no narrower class
+        print(f"{consequence} ({type(error).__name__}: {error}).", file=sys.stderr)
+        with suppress(Exception, SystemExit):  # it exits with the status of a process that was killed
+            wandb.teardown()
 
 
 def _has_login() -> bool:

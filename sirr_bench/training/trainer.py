@@ -10,15 +10,17 @@ from typing import Any
 import torch
 from jsonargparse import Namespace
 from lightning.pytorch import Callback, Trainer
-from lightning.pytorch.plugins.environments import ClusterEnvironment, LightningEnvironment
+from lightning.pytorch.plugins.environments import ClusterEnvironment, LightningEnvironment, TorchElasticEnvironment
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
+from sirr_bench.configs import as_list
 from sirr_bench.errors import UserError, require
 from sirr_bench.hardware import default_device, default_precision, reuse_freed_memory
 from sirr_bench.methods.base import Method
 from sirr_bench.training.checkpoints import AtomicCheckpointIO, Checkpoint, Weights
 from sirr_bench.training.progress import Progress
+from sirr_bench.training.signals import DefaultSignals
 
 _PRECISIONS = {"32-true", "bf16-mixed", "16-mixed"}
 
@@ -33,23 +35,23 @@ def make_trainer(section: Namespace, **managed: Any) -> Trainer:
     arguments["precision"] = arguments["precision"] or default_precision(device)
     arguments["num_sanity_val_steps"] = arguments["num_sanity_val_steps"] or 0
     arguments["enable_model_summary"] = bool(arguments["enable_model_summary"])
-    arguments["plugins"] = [*_as_list(arguments["plugins"]), AtomicCheckpointIO()]
+    arguments["plugins"] = [*as_list(arguments["plugins"]), AtomicCheckpointIO()]
     progress = [] if arguments["enable_progress_bar"] is False else [Progress()]
-    arguments["callbacks"] = [*_as_list(arguments["callbacks"]), *progress]
+    arguments["callbacks"] = [*as_list(arguments["callbacks"]), DefaultSignals(), *progress]
     fixed: dict[str, Any] = {"logger": False, "enable_checkpointing": False, "use_distributed_sampler": False}
     # Under SLURM, Lightning silently loads any hpc_ckpt_*.ckpt that it finds in its root folder. This one never exists.
     fixed["default_root_dir"] = Path(tempfile.gettempdir(), uuid.uuid4().hex)
     try:
         trainer = Trainer(**arguments | fixed | managed)
-    except (MisconfigurationException, ValueError) as error:
+    except (MisconfigurationException, TypeError, ValueError) as error:
         raise UserError(f"The trainer's settings cannot be used here: {error}") from error
     require(trainer.precision in _PRECISIONS, f"trainer.precision must be one of {', '.join(sorted(_PRECISIONS))}.")
     cluster, wanted = _cluster(trainer), trainer.num_devices * trainer.num_nodes
     if cluster and not isinstance(cluster, LightningEnvironment):
         require(
             cluster.world_size() == wanted,
-            f"The trainer's devices and num_nodes ask for {wanted} ranks, but {cluster.world_size()} were started. "
-            "Start one task a device: srun --ntasks-per-node, or torchrun --nproc-per-node.",
+            f"--trainer.devices × --trainer.num_nodes is {wanted}, but {cluster.world_size()} were started. "
+            "Start one rank a device: srun --ntasks-per-node, or torchrun --nproc-per-node.",
         )
     return trainer
 
@@ -70,7 +72,8 @@ def is_first_rank(trainer: Trainer) -> bool:
 def launched_externally(trainer: Trainer) -> bool:
     """Whether torchrun, SLURM or the user starts the ranks, and not Lightning."""
     cluster = _cluster(trainer)
-    return cluster is not None and (trainer.num_nodes > 1 or cluster.creates_processes_externally)
+    external = cluster is not None and (trainer.num_nodes > 1 or cluster.creates_processes_externally)
+    return external and trainer.num_devices * trainer.num_nodes > 1
 
 
 def make_ready(method: Method, checkpoint: Checkpoint | None, weights: Weights | None = None) -> None:
@@ -83,11 +86,9 @@ def make_ready(method: Method, checkpoint: Checkpoint | None, weights: Weights |
 
 
 def _cluster(trainer: Trainer) -> ClusterEnvironment | None:
-    return getattr(trainer.strategy, "cluster_environment", None)
-
-
-def _as_list(given: Any) -> list[Any]:
-    return given if isinstance(given, list) else [given] * (given is not None)
+    """Lightning ignores the launcher when it is told of one device, though torchrun may have started several ranks."""
+    launcher = TorchElasticEnvironment() if TorchElasticEnvironment.detect() else None
+    return getattr(trainer.strategy, "cluster_environment", launcher)
 
 
 def _quieten_lightning() -> None:

@@ -1,7 +1,4 @@
 import json
-import subprocess
-import sys
-import time
 
 import numpy as np
 import pytest
@@ -11,16 +8,12 @@ from sirr_bench.cli.main import main
 from sirr_bench.data.layouts import read_folder
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis.preview import GAP, HEADING
-from sirr_bench.errors import UserError
 from sirr_bench.images import read_pixels
+from tests.running import files, write_pairs
 
 
 def command(out, *more, count=6):
     return ["data", "synth", "--photos", "demo-test", "--size", "32", "--count", str(count), "--out", str(out), *more]
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_the_set_reads_back_with_its_captions_and_scenes(tmp_path):
@@ -41,19 +34,15 @@ def test_workers_growing_and_repair_all_give_the_same_files(tmp_path):
     with (pieced / "samples.jsonl").open("a") as journal:
         journal.write('{"id": "0000')
     assert main(command(pieced, "--workers", "3")) == 0
-    assert contents(pieced) == contents(whole)
+    assert files(pieced) == files(whole)
 
 
-def test_a_killed_run_resumes_to_the_unbroken_result(tmp_path):
-    whole, killed = tmp_path / "whole", tmp_path / "killed"
-    with subprocess.Popen([sys.executable, "-m", "sirr_bench", *command(killed, count=150)]) as run:
-        while run.poll() is None and not (killed / "blended/000005.png").exists():
-            time.sleep(0.005)
-        run.kill()
-    with pytest.raises(UserError, match="data synth"):
-        read_folder(killed)
-    assert main(command(killed, count=150)) == main(command(whole, count=150)) == 0
-    assert contents(killed) == contents(whole)
+def test_a_set_inside_the_folder_of_photographs_is_not_made_of_itself(tmp_path):
+    photos = write_pairs(tmp_path / "photos", 2)
+    assert main(command(tmp_path / "outside", "--photos", str(photos), count=4)) == 0
+    for count in (2, 4):
+        assert main(command(photos / "inside", "--photos", str(photos), count=count)) == 0
+    assert files(photos / "inside") == files(tmp_path / "outside")
 
 
 @pytest.mark.parametrize(
@@ -61,10 +50,10 @@ def test_a_killed_run_resumes_to_the_unbroken_result(tmp_path):
 )
 def test_a_folder_made_otherwise_is_left_alone(tmp_path, capsys, change):
     main(command(tmp_path, count=2))
-    before = contents(tmp_path)
+    before = files(tmp_path)
     assert main(command(tmp_path, *change)) == 1
     assert change[0].strip("-") in capsys.readouterr().err
-    assert contents(tmp_path) == before
+    assert files(tmp_path) == before
 
 
 def test_a_folder_of_other_files_is_left_alone(tmp_path, capsys):

@@ -12,21 +12,29 @@ from sirr_bench import randomness
 
 
 class Interrupt(Callback):
-    """Sends SIGTERM to its own process, or spoils the weights, before a batch."""
+    """Signals its own process, or spoils its state, before a batch of one rank."""
 
-    def __init__(self, batch: int, how: str = "sigterm"):
-        self.batch, self.how = batch, how
+    def __init__(self, batch: int, how: str = "sigterm", rank: int = 0):
+        self.batch, self.how, self.rank = batch, how, rank
 
     def on_train_batch_start(self, trainer, pl_module, batch, batch_idx):
-        if batch_idx != self.batch:
+        if batch_idx != self.batch or trainer.global_rank != self.rank:
             return
-        if self.how == "sigterm":
-            os.kill(os.getpid(), signal.SIGTERM)
+        if self.how.startswith("sig"):
+            os.kill(os.getpid(), signal.Signals[self.how.upper()])
+        elif self.how == "kill children":
+            for children in Path("/proc/self/task").glob("*/children"):
+                for child in children.read_text().split():
+                    os.kill(int(child), signal.SIGKILL)
+        elif self.how == "overflow":
+            next(iter(trainer.optimizers[0].state.values()))["exp_avg_sq"].fill_(torch.inf)
         elif self.how == "crash":
             raise OSError("power cut")
         else:
             with torch.no_grad():
                 next(pl_module.parameters()).fill_(torch.nan)
+
+    on_test_batch_start = on_train_batch_start
 
 
 class Draws(Callback):

@@ -14,16 +14,14 @@ from sirr_bench.images import read_pixels
 from sirr_bench.training import checkpoints
 from sirr_bench.training.exporting import without_places
 from sirr_bench.training.settings import add_model_section
-from tests.running import FAST_METRICS, last, refusal, run, saved, write_pairs
-
-FIT = ("fit", "--config", "rddm/debug.yaml", "--model.multipliers", "[1]")
+from tests.running import FAST_METRICS, TINY_FIT, last, refusal, run, saved, write_pairs
 
 
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
     pairs = write_pairs(folder / "pairs", 3)
-    run(*FIT, "--out", folder, "--data.pairs", f"[{{dataset: {pairs}}}]", "--data.root", folder, "--seed", 7)
+    run(*TINY_FIT, "--out", folder, "--data.pairs", f"[{{dataset: {pairs}}}]", "--data.root", folder, "--seed", 7)
     export(folder, folder / "model.safetensors")
     return folder
 
@@ -91,7 +89,7 @@ def test_bundled_names_the_packages_model_and_a_path_names_a_file(trained, tmp_p
     assert chosen() == chosen("--model.sampling_steps=1") == chosen("--ckpt_path=bundled") == "model.safetensors"
     assert chosen("--ckpt_path=./bundled") == "bundled"
     assert chosen("--config=rddm/debug.yaml") is None
-    run(*FIT, "--out", "tuned", "--init_weights", "bundled", "--optimizer.lr", 0, "--trainer.max_steps", 1)
+    run(*TINY_FIT, "--out", "tuned", "--init_weights", "bundled", "--optimizer.lr", 0, "--trainer.max_steps", 1)
     torch.testing.assert_close(saved(tmp_path / "tuned")["state_dict"], saved(trained)["ema"], rtol=0, atol=0)
 
 

@@ -1,17 +1,35 @@
 import os
 import signal
-import time
 from contextlib import nullcontext
 
 import pytest
 import torch
 import yaml
+from skimage.metrics import peak_signal_noise_ratio
 
+from sirr_bench.data.stream import collate, to_batch
 from sirr_bench.evaluation.results import Results
+from sirr_bench.files import sole_use
+from sirr_bench.images import to_pixels
+from sirr_bench.methods.inference import separate
+from sirr_bench.prediction import load_method
 from sirr_bench.training import checkpoints
 from sirr_bench.training.ema import Ema
 from sirr_bench.training.schedule import Schedule
-from tests.running import FAST_METRICS, assert_same_weights, last, refusal, rows, run, saved, start, write_pairs
+from sirr_bench.training.settings import build
+from tests.forking import Forked, run_forked
+from tests.running import (
+    FAST_METRICS,
+    TINY_FIT,
+    assert_same_weights,
+    files,
+    last,
+    refusal,
+    rows,
+    run,
+    saved,
+    write_pairs,
+)
 from tests.training.probes import option
 
 FIT = ("fit", "--config", "rddm/debug.yaml")
@@ -33,6 +51,7 @@ def command(pairs):
         "schedule.cosine": "true",
         "validation.every": 4,
         "save_every": 1,
+        "trainer.precision": "32-true",
     }
     return (*FIT, *(f"--{key}={value}" for key, value in settings.items()))
 
@@ -44,13 +63,17 @@ def unbroken(command, tmp_path_factory):
     return out
 
 
-@pytest.mark.parametrize(("batch", "how", "step"), [(4, "sigterm", 3), (3, "crash", 1), (8, "crash", 4)])
+@pytest.mark.parametrize(
+    ("batch", "how", "step"),
+    [(4, "sigterm", 3), (7, "sigterm", 4), (11, "sigterm", 6), (3, "crash", 1), (8, "crash", 4)],
+)
 def test_a_stopped_run_resumes_to_the_weights_of_an_unbroken_one(command, unbroken, tmp_path, capsys, batch, how, step):
     with pytest.raises(SystemExit, match="143") if how == "sigterm" else nullcontext():
         refusal(capsys, *command, "--out", tmp_path, option("Interrupt", batch=batch, how=how))
     assert saved(tmp_path)["global_step"] == step
     run("fit", "--ckpt_path", last(tmp_path), "--trainer.callbacks", "null")
     assert_same_weights(tmp_path, unbroken)
+    assert files(tmp_path / "pictures") == files(unbroken / "pictures")  # no validation was skipped
 
 
 def test_a_finished_run_can_be_made_longer(tmp_path):
@@ -128,10 +151,39 @@ def test_another_run_is_never_overwritten(unbroken, tmp_path, capsys):
     assert last(unbroken).read_bytes() == before
 
 
-def test_a_non_finite_loss_leaves_the_good_checkpoint(tmp_path, capsys):
-    assert "finite" in refusal(
-        capsys, *FIT, "--out", tmp_path, "--save_every=1", option("Interrupt", batch=1, how="nan")
-    )
+def test_a_best_checkpoint_that_was_kept_alone_is_not_overwritten(unbroken, tmp_path, capsys):
+    best = tmp_path / "checkpoints/best.ckpt"
+    best.parent.mkdir()
+    best.write_bytes(last(unbroken).read_bytes())
+    assert f"--ckpt_path {best}" in refusal(capsys, *TINY_FIT, "--out", tmp_path)
+    assert best.read_bytes() == last(unbroken).read_bytes()
+
+
+def test_a_run_replaces_no_config_of_the_users_and_joins_no_live_run(tmp_path, capsys):
+    config = tmp_path / "config.yaml"
+    config.write_text("extends: rddm/debug.yaml  # mine")
+    assert f"would replace {config}" in refusal(capsys, "fit", "--config", config, "--out", tmp_path)
+    assert config.read_text() == "extends: rddm/debug.yaml  # mine"
+    with sole_use(tmp_path / "live"):
+        assert "Another run" in refusal(capsys, *TINY_FIT, "--out", tmp_path / "live")
+
+
+def test_validation_scores_the_saved_average(unbroken):
+    checkpoint = checkpoints.Checkpoint.read(last(unbroken))
+    method, data = load_method(checkpoint), build(checkpoint.origin.config).data
+    scores = []
+    for index in range(data.validation_count):
+        batch = to_batch(collate([data.stream(held_out=True)[index]]), data.recipe)
+        output = separate(method, batch.observation(), "32-true").transmission
+        scores.append(peak_signal_noise_ratio(to_pixels(batch.transmission), to_pixels(output)))
+    logged = rows(unbroken / "logs/version_0/metrics.csv")[-1]["val/psnr"]
+    assert float(logged) == pytest.approx(sum(scores) / len(scores), abs=1e-3)
+
+
+@pytest.mark.parametrize("how", ["nan", "overflow"])
+def test_what_is_not_finite_leaves_the_good_checkpoint(tmp_path, capsys, how):
+    spoil = option("Interrupt", batch=1, how=how)
+    assert "finite" in refusal(capsys, *TINY_FIT, "--out", tmp_path, "--save_every=1", spoil)
     assert saved(tmp_path)["global_step"] == 1
     assert all(tensor.isfinite().all() for tensor in saved(tmp_path)["state_dict"].values())
 
@@ -145,6 +197,8 @@ def test_a_non_finite_loss_leaves_the_good_checkpoint(tmp_path, capsys):
         (["--data.photos", "nowhere"], "nowhere"),
         (["--data.photos", "null"], "nothing to train on"),
         (["--validation.metrics", "[psnr, lpips]"], "--validation.metrics"),
+        (["--validation.metrics", "[fid]", "--validation.select_by", "fid"], "select_by"),
+        (["--trainer.devices", "x"], "trainer's settings"),
         (["--trainer.precision", "16-true"], "precision"),
         (["--init_weights", __file__], "not a whole sirr-bench checkpoint"),
     ],
@@ -196,17 +250,19 @@ def test_a_resume_that_does_not_train_leaves_the_config_alone(unbroken, capsys):
     assert (unbroken / "config.yaml").read_text() == before
 
 
-def test_sigterm_to_every_process_of_a_job_saves(tmp_path):
-    process = start(*FIT, "--out", tmp_path, "--data.workers", 1, "--trainer.max_steps", 10**4, "--save_every", 1)
-    try:
-        while process.poll() is None and not last(tmp_path).exists():
-            time.sleep(0.05)
-        os.killpg(process.pid, signal.SIGTERM)
-        output, _ = process.communicate(timeout=60)
-    finally:
-        process.kill()
-    assert process.returncode == 143, output
-    assert f"at update {saved(tmp_path)['global_step']}." in output
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGUSR1])
+def test_a_signal_to_every_process_of_a_job_saves(tmp_path, number):
+    endless = ("--data.workers=1", "--trainer.max_steps=10000", "--save_every=1")
+    with Forked(*TINY_FIT, "--out", tmp_path, *endless, WANDB_MODE="offline") as process:
+        process.wait_until(last(tmp_path).exists)
+        os.killpg(process.pid, number)
+        assert process.status() == 143, process.output
+    assert f"at update {saved(tmp_path)['global_step']}." in process.output
+
+
+def test_an_error_in_validation_does_not_leave_the_run_waiting_for_its_workers(tmp_path):
+    (tmp_path / "pictures").touch()
+    assert "pictures" in run_forked(*TINY_FIT, "--out", tmp_path, "--data.workers=1", status=1)
 
 
 def test_ema_follows_its_recurrence(tmp_path):

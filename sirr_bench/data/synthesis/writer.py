@@ -2,15 +2,11 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import torch
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from sirr_bench.data.captions import write_captions, write_scenes
@@ -20,13 +16,13 @@ from sirr_bench.data.samples import listing
 from sirr_bench.data.synthesis.pairs import PhotoPairs, draw_samples
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import write_text
+from sirr_bench.files import remove_partials, sole_use, write_text
 from sirr_bench.images import to_pixels, write_pixels
 from sirr_bench.randomness import derive_seed
+from sirr_bench.threads import thread_pool
 
 SETTINGS = "synthesis.json"
 RECORDS = "samples.jsonl"
-_LOCK = ".lock"
 _FOLDERS = {"reflection": "reflection_layer", "transmission": "transmission_layer", "mixture": "blended"}
 
 Record = dict[str, Any]
@@ -82,7 +78,7 @@ def write_set(
             return 0
         write_text(out / UNFINISHED, "Run the same `sirr-bench data synth` command again to finish this set.\n")
         _write_records(out, records)  # drops a line that a kill cut short
-        with _pool(workers) as pool, (out / RECORDS).open("a", encoding="utf-8", buffering=1) as journal:
+        with thread_pool(workers) as pool, (out / RECORDS).open("a", encoding="utf-8", buffering=1) as journal:
             written = pool.map(lambda index: _write_sample(out, pairs, recipe, seed, index), missing)
             for record in tqdm(written, total=count, initial=len(records), disable=None if progress else True):
                 journal.write(json.dumps(record) + "\n")
@@ -104,17 +100,12 @@ def _claimed(out: Path, settings: Record) -> Iterator[None]:
         (out / SETTINGS).exists() or all(path.name.startswith(".") for path in out.iterdir()),
         f"{out} holds files that `data synth` did not write. Choose a new or empty folder.",
     )
-    try:
-        lock = FileLock(out / _LOCK).acquire(timeout=1)
-    except Timeout as error:
-        raise UserError(f"Another run is writing to {out}. Let it finish, or choose another folder.") from error
-    with lock:
+    with sole_use(out):
         if any(out.glob("*/*.png")):
             _require_same(out / SETTINGS, settings)
         else:  # nothing to keep, as when the first photograph was corrupt
             write_text(out / SETTINGS, json.dumps(settings, indent=2) + "\n")
-        for partial in [*out.glob(".*.partial"), *out.glob("*/.*.partial")]:
-            partial.unlink()
+        remove_partials(out, *(out / folder for folder in _FOLDERS.values()))
         yield
 
 
@@ -137,18 +128,6 @@ def _require_unchanged(out: Path, records: dict[str, Record], photos: Sequence[P
     used = {(record[side], record[f"{side}_bytes"]) for record in records.values() for side in ("front", "back")}
     changed = listing(name for name, _ in used - present)
     require(not changed, f"{out} was made from photos that have since changed: {changed}. Choose another folder.")
-
-
-@contextmanager
-def _pool(workers: int | None) -> Iterator[ThreadPoolExecutor]:
-    """Threads suffice, as decoding, torch and encoding all release the GIL; and none can outlive a killed run."""
-    threads = torch.get_num_threads()
-    pool = ThreadPoolExecutor(workers or min(os.cpu_count() or 1, 16), initializer=torch.set_num_threads, initargs=(1,))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(threads)
 
 
 def _id(index: int) -> str:

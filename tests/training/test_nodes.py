@@ -1,0 +1,103 @@
+"""Two nodes on loopback: under torchrun, and with the variables that srun sets."""
+
+from contextlib import ExitStack, contextmanager
+
+import pytest
+import torch
+from torch.distributed.run import main as torchrun
+
+from tests.forking import Forked, free_port, run_forked
+from tests.running import FAST_METRICS, TINY_FIT, assert_same_weights, last, rows, saved, write_pairs
+from tests.training.probes import option
+
+FIT = (*TINY_FIT, "--trainer.precision=32-true")
+CPU = ("--trainer.accelerator=cpu", "--trainer.devices=1")
+TWO_NODES = (*CPU, "--trainer.num_nodes=2")
+LOOPBACK = {"MASTER_ADDR": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo"}
+
+
+@pytest.fixture(scope="module")
+def under_torchrun(tmp_path_factory):
+    """The real launcher. It forks its ranks here, in place of `-m sirr_bench`, which spares them the imports."""
+    script = tmp_path_factory.mktemp("torchrun") / "command.py"
+    script.write_text("from sirr_bench.cli.main import main\nif status := main():\n    raise SystemExit(status)\n")
+
+    def start(node, port, words):
+        place = ("--nnodes=2", f"--node-rank={node}", "--master-addr=127.0.0.1", f"--master-port={port}")
+        return Forked(*place, "--start-method=fork", "--run-path", script, *words, program=torchrun, **LOOPBACK)
+
+    return start
+
+
+def under_srun(node, port, words):
+    job = {"JOB_ID": 1, "JOB_NAME": "job", "NTASKS": 2, "NTASKS_PER_NODE": 1, "NNODES": 2, "NODELIST": "localhost"}
+    task = {"PROCID": node, "NODEID": node, "LOCALID": 0}
+    variables = {f"SLURM_{name}": value for name, value in (job | task).items()}
+    return Forked(*words, **variables, **LOOPBACK, MASTER_PORT=port)
+
+
+@contextmanager
+def job(launch, *words, on_second=()):
+    port = free_port()
+    with ExitStack() as stack:
+        yield [stack.enter_context(launch(node, port, (*words, *on_second * node))) for node in range(2)]
+
+
+def finish(launch, *words):
+    with job(launch, *words) as nodes:
+        assert [node.status() for node in nodes] == [0, 0], [node.output for node in nodes]
+
+
+@pytest.fixture(scope="module")
+def trained(under_torchrun, tmp_path_factory):
+    out = tmp_path_factory.mktemp("run")
+    finish(under_torchrun, *FIT, *TWO_NODES, "--out", out)
+    return out
+
+
+def test_two_nodes_train_as_one_does_on_their_joint_batch(trained, tmp_path):
+    run_forked(*FIT, *CPU, "--data.batch_size=4", "--out", tmp_path)
+    two, one = (rows(folder / "logs/version_0/metrics.csv")[-1] for folder in (trained, tmp_path))
+    assert float(two["val/psnr"]) == pytest.approx(float(one["val/psnr"]), abs=0.01)
+    # Adam's first updates are ±lr whatever a gradient's size, so its moments compare better than the weights.
+    two, one = (saved(folder)["optimizer_states"][0]["state"] for folder in (trained, tmp_path))
+    torch.testing.assert_close(two, one, rtol=0.01, atol=1e-5)
+
+
+def test_two_nodes_give_one_nodes_scores(under_torchrun, trained, tmp_path):
+    command = ("test", "--ckpt_path", last(trained), "--data.test", write_pairs(tmp_path / "pairs", 3), *FAST_METRICS)
+    finish(under_torchrun, *command, *TWO_NODES, "--out", tmp_path / "two")
+    run_forked(*command, *CPU, "--out", tmp_path / "one")
+    assert rows(tmp_path / "two/per_image.csv") == rows(tmp_path / "one/per_image.csv")
+    assert len(list(tmp_path.glob("two/images/pairs/*.png"))) == 3
+
+
+@pytest.mark.parametrize("rank", [0, 1])
+def test_a_dead_rank_ends_the_job(under_torchrun, tmp_path, rank):
+    death = option("Interrupt", batch=2, how="sigkill", rank=rank)
+    with job(under_torchrun, *FIT, *TWO_NODES, "--out", tmp_path, death) as nodes:
+        assert [node.status() for node in nodes] == [1, 1]
+    assert saved(tmp_path)["global_step"] == 2
+
+
+def test_a_node_that_never_joins_ends_the_job_after_the_timeout(under_torchrun, tmp_path):
+    patience = ("--trainer.strategy=DDPStrategy", "--trainer.strategy.timeout=0:00:03")
+    lost = ("--data.photos=nowhere",)
+    with job(under_torchrun, *FIT, *TWO_NODES, *patience, "--out", tmp_path, on_second=lost) as nodes:
+        assert [node.status() for node in nodes] == [1, 1]
+    assert "3000ms" in nodes[0].output and "nowhere" in nodes[1].output, nodes[0].output
+
+
+def test_ranks_that_the_trainer_was_not_told_of_do_not_each_train_alone(tmp_path):
+    launcher = {"TORCHELASTIC_RUN_ID": "none", "WORLD_SIZE": 2, "RANK": 1, "LOCAL_RANK": 0, "GROUP_RANK": 1}
+    assert "2 were started" in run_forked(*FIT, *CPU, "--out", tmp_path / "run", status=1, **launcher)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_slurm_job_stops_at_its_warning_and_the_next_goes_on(trained, tmp_path):
+    command = (*FIT, *TWO_NODES, "--out", tmp_path)
+    with job(under_srun, *command, option("Interrupt", batch=2, how="sigusr1", rank=1)) as nodes:
+        assert [node.status() for node in nodes] == [143, 143], nodes[0].output
+    assert saved(tmp_path)["global_step"] == 3
+    finish(under_srun, *command, "--ckpt_path", last(tmp_path), "--trainer.callbacks=null")
+    assert_same_weights(tmp_path, trained)
