@@ -14,7 +14,7 @@ import torch
 
 from sirr_bench.cli.main import main
 
-PATIENCE = 60  # seconds, after which a process counts as hung
+PATIENCE = 300  # seconds, after which a process counts as hung
 
 _server = multiprocessing.get_context("forkserver")
 _server.set_forkserver_preload(

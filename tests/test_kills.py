@@ -27,9 +27,10 @@ FILE_EVENTS = {"open", "os.mkdir", "os.rename", "os.remove"}
 
 @dataclass
 class Killer:
-    """Lists what a command does to the files of its working folder, and kills it `delay` seconds after event `at`."""
+    """Lists what a command does to the files under out/, and kills it `delay` seconds after event `at` of a kind."""
 
     listing: Path
+    kind: str = ""
     at: int = -1
     delay: float = 0
 
@@ -40,8 +41,11 @@ class Killer:
     def _note(self, event, arguments):
         if event not in FILE_EVENTS or "out" not in Path(str(arguments[0])).parts:
             return
+        event += Path(str(arguments[0])).suffix
+        if not event.startswith(self.kind):
+            return
         with self._lock:
-            print(event + Path(str(arguments[0])).suffix, file=self._file)
+            print(event, file=self._file)
             if self._count == self.at:
                 kill = partial(os.kill, os.getpid(), signal.SIGKILL)
                 threading.Timer(self.delay, kill).start() if self.delay else kill()
@@ -53,8 +57,7 @@ def moments(events):
     draw = random.Random(0)
     while True:
         for kind, longest_delay in (("os.rename.partial", 0), ("open.partial", 0.002), ("", 0.1)):
-            at = draw.choice([index for index, event in enumerate(events) if event.startswith(kind)])
-            yield at, draw.uniform(0, longest_delay)
+            yield kind, draw.randrange(sum(event.startswith(kind) for event in events)), draw.uniform(0, longest_delay)
 
 
 def assert_survives_kills(tmp_path, command, outcome):
@@ -69,15 +72,15 @@ def assert_survives_kills(tmp_path, command, outcome):
         run_forked(*command(), prepare=Killer(listing))
         expected = outcome()
     kills = during_a_write = 0
-    for trial, (at, delay) in enumerate(moments(listing.read_text().split())):
+    for trial, moment in enumerate(moments(listing.read_text().split())):
         assert trial < 3 * KILLS, "The kills keep coming too late."
         with folder(str(trial)):
-            with Forked(*command(), prepare=Killer(listing, at, delay)) as process:
+            with Forked(*command(), prepare=Killer(listing, *moment)) as process:
                 assert process.status() in (0, -signal.SIGKILL), process.output
             kills += process.status() != 0
             during_a_write += any(Path().rglob(".*.partial"))
             run_forked(*command())
-            assert outcome() == expected, (at, delay)
+            assert outcome() == expected, moment
         if kills == KILLS:
             break
     print(f"{kills} kills, {during_a_write} during a write")

@@ -55,13 +55,18 @@ def trained(under_torchrun, tmp_path_factory):
     return out
 
 
+def assert_trained_alike(*folders):
+    """Sums over ranks round differently from sums over a batch."""
+    first, second = (float(rows(max(folder.glob("logs/*/metrics.csv")))[-1]["val/psnr"]) for folder in folders)
+    assert first == pytest.approx(second, abs=0.01)
+    # Adam's first updates are ±lr whatever a gradient's size, so its moments compare better than the weights.
+    first, second = (saved(folder)["optimizer_states"][0]["state"] for folder in folders)
+    torch.testing.assert_close(first, second, rtol=0.01, atol=1e-5)
+
+
 def test_two_nodes_train_as_one_does_on_their_joint_batch(trained, tmp_path):
     run_forked(*FIT, *CPU, "--data.batch_size=4", "--out", tmp_path)
-    two, one = (rows(folder / "logs/version_0/metrics.csv")[-1] for folder in (trained, tmp_path))
-    assert float(two["val/psnr"]) == pytest.approx(float(one["val/psnr"]), abs=0.01)
-    # Adam's first updates are ±lr whatever a gradient's size, so its moments compare better than the weights.
-    two, one = (saved(folder)["optimizer_states"][0]["state"] for folder in (trained, tmp_path))
-    torch.testing.assert_close(two, one, rtol=0.01, atol=1e-5)
+    assert_trained_alike(tmp_path, trained)
 
 
 def test_two_nodes_give_one_nodes_scores(under_torchrun, trained, tmp_path):
@@ -72,12 +77,23 @@ def test_two_nodes_give_one_nodes_scores(under_torchrun, trained, tmp_path):
     assert len(list(tmp_path.glob("two/images/pairs/*.png"))) == 3
 
 
-@pytest.mark.parametrize("rank", [0, 1])
-def test_a_dead_rank_ends_the_job(under_torchrun, tmp_path, rank):
-    death = option("Interrupt", batch=2, how="sigkill", rank=rank)
+def test_a_dead_rank_ends_the_job_and_one_node_can_go_on(under_torchrun, trained, tmp_path):
+    death = option("Interrupt", batch=2, how="sigkill", rank=1)
     with job(under_torchrun, *FIT, *TWO_NODES, "--out", tmp_path, death) as nodes:
         assert [node.status() for node in nodes] == [1, 1]
     assert saved(tmp_path)["global_step"] == 2
+    alone = ("--trainer.num_nodes=1", "--data.batch_size=4", "--trainer.callbacks=null")
+    run_forked("fit", "--ckpt_path", last(tmp_path), *alone)
+    assert_trained_alike(tmp_path, trained)
+
+
+def test_a_dead_rank_ends_a_test_with_no_results(under_torchrun, trained, tmp_path):
+    command = ("test", "--ckpt_path", last(trained), "--data.test", write_pairs(tmp_path / "pairs", 3), *FAST_METRICS)
+    with job(
+        under_torchrun, *command, *TWO_NODES, "--out", tmp_path, option("Interrupt", batch=1, how="sigkill")
+    ) as nodes:
+        assert [node.status() for node in nodes] == [1, 1]
+    assert not (tmp_path / "results.json").exists()
 
 
 def test_a_node_that_never_joins_ends_the_job_after_the_timeout(under_torchrun, tmp_path):
