@@ -1,10 +1,11 @@
-"""Linear light: to and from sRGB, and how the reflected scene is lit."""
+"""Linear light: to and from sRGB, a camera's tone curve, and how the reflected scene is lit."""
 
 import torch
 from torch import Tensor
 
 from sirr_bench.data.synthesis.draws import Drawn, column
 
+MIDDLE_GREY = 0.18
 HIGHLIGHT_START = 0.6  # in linear light; a photograph has compressed whatever was brighter
 
 
@@ -21,12 +22,44 @@ def to_srgb(light: Tensor) -> Tensor:
     return torch.minimum(curve, light * 12.92, out=curve)
 
 
+class ToneCurve:
+    """What a camera does to light L before sRGB: y = (1 + s)·u / (1 + s·u), with u = (m·L)^p.
+
+    The toe p deepens shadows and the shoulder s flattens highlights, so a reflection shows less in both.
+    m keeps middle grey where it is. With p = 1 and s = 0 the curve changes nothing.
+    """
+
+    def __init__(self, lighting: list[Drawn], like: Tensor) -> None:
+        self.is_straight = all((drawn["toe"], drawn["shoulder"]) == (1, 0) for drawn in lighting)
+        self.toe, self.shoulder = column(lighting, "toe", like), column(lighting, "shoulder", like)
+        self.scale = self._unscaled_light(like.new_tensor(MIDDLE_GREY)) / MIDDLE_GREY
+
+    def photograph(self, light: Tensor) -> Tensor:
+        if self.is_straight:
+            return to_srgb(light)
+        raised = _power(light * self.scale, self.toe)
+        return to_srgb(raised * (1 + self.shoulder) / (1 + self.shoulder * raised))
+
+    def light(self, photograph: Tensor) -> Tensor:
+        linear = to_linear(photograph)
+        return linear if self.is_straight else self._unscaled_light(linear).div_(self.scale)
+
+    def _unscaled_light(self, toned: Tensor) -> Tensor:
+        return _power(toned / (1 + self.shoulder * (1 - toned)), 1 / self.toe)
+
+
+def _power(base: Tensor, exponent: Tensor) -> Tensor:
+    return base.clamp(min=1e-12).log_().mul_(exponent).exp_()
+
+
 def lit(back: Tensor, lighting: list[Drawn]) -> Tensor:
     """The radiance of the reflected scene, from its photograph in linear light."""
 
     def drawn(name: str) -> Tensor:
         return column(lighting, name, back)
 
+    if any(sample["contrast"] != 1 for sample in lighting):
+        back = _power(back, drawn("contrast"))
     whiteness = ((back.amax(1, keepdim=True) - HIGHLIGHT_START) / (1 - HIGHLIGHT_START)).clamp(min=0)
     radiance = back * (1 + (drawn("highlights") - 1) * whiteness * whiteness)
     radiance += drawn("veil") * back.mean((2, 3), keepdim=True)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from sirr_bench.data.synthesis.draws import Drawn, Range, check_settings, column, log_uniform
-from sirr_bench.data.synthesis.light import lit, to_linear, to_srgb
+from sirr_bench.data.synthesis.light import ToneCurve, lit, to_linear
 from sirr_bench.data.synthesis.recipe import Layers, Recipe
 from sirr_bench.data.synthesis.scene import LENGTHS, Scene
 from sirr_bench.data.synthesis.views import Views
@@ -44,6 +44,9 @@ class Optical(Recipe):
         edge_softness: Width of that part's edge, as a share of the sample's side.
         clean_share: Share of the samples with no reflection, whose mixture is their truth.
         without_glass_share: Share of the others whose truth was shot without the pane, and registered.
+        contrast: The power to which the reflected photograph's light is raised, since its camera had compressed it.
+        toe: Of the camera's tone curve. Above 1 it deepens shadows.
+        shoulder: Of the same curve. Above 0 it flattens highlights.
     """
 
     frame: int = 512
@@ -66,11 +69,15 @@ class Optical(Recipe):
     edge_softness: Range = (0.005, 0.25)
     clean_share: float = 0.1
     without_glass_share: float = 0.5
+    contrast: Range = (1, 1)
+    toe: Range = (1, 1)
+    shoulder: Range = (0, 0)
 
     def __post_init__(self) -> None:
         ratios = "exposure", "brightness", "highlights", "warmth", "edge_softness", "largest_blur"
         check_settings(self, *LENGTHS, *ratios, above=0)
-        check_settings(self, "frame", "veil")
+        check_settings(self, "frame", "veil", "shoulder")
+        check_settings(self, "contrast", "toe", least=0.25, most=4)
         check_settings(self, "index", least=1, most=4)
         check_settings(self, "field_of_view", above=0, most=120)
         check_settings(self, "tilt", most=80)
@@ -94,7 +101,8 @@ class Optical(Recipe):
         views = Views([self.draw_scene(generator(seed, "scene"), height, width) for seed in seeds], front.device)
         lighting = [self.draw_lighting(generator(seed, "lighting")) for seed in seeds]
         exposure = column(lighting, "exposure", front)
-        radiances = to_linear(front).mul_(exposure), lit(to_linear(back), lighting).mul_(exposure)
+        camera = ToneCurve(lighting, front)
+        radiances = camera.light(front).mul_(exposure), lit(to_linear(back), lighting).mul_(exposure)
         transmission, reflection = self.render(*radiances, views)
         truth, gains = transmission, [1.0] * len(seeds)
         if any(drawn["without_glass"] for drawn in lighting):
@@ -104,7 +112,8 @@ class Optical(Recipe):
             vars(scene) | drawn | {"blur_radius": scene.blur_radius, "transmission_gain": gain}
             for scene, drawn, gain in zip(views.scenes, lighting, gains, strict=True)
         ]
-        return Layers(to_srgb(transmission + reflection), to_srgb(truth), to_srgb(reflection), parameters)
+        mixture, truth, reflection = map(camera.photograph, (transmission + reflection, truth, reflection))
+        return Layers(mixture, truth, reflection, parameters)
 
     def draw_scene(self, rng: np.random.Generator, height: int, width: int) -> Scene:
         frame_height, frame_width = max(self.frame, height), max(self.frame, width)
@@ -146,6 +155,9 @@ class Optical(Recipe):
             "edge_second": rng.uniform(0, 0.8),
             "edge_softness": log_uniform(rng, self.edge_softness),
             "without_glass": float(rng.random() < self.without_glass_share and reflects),
+            "contrast": log_uniform(rng, self.contrast),
+            "toe": rng.uniform(*self.toe),
+            "shoulder": rng.uniform(*self.shoulder),
         }
 
 

@@ -53,10 +53,16 @@ class PhotoPairs:
         second = int(rng.integers(len(self.photos) - len(taken)))
         second += len(taken) * (second >= taken.start)
         front, back = self.photos[first], self.photos[second]
-        varying = generator(seed, "variation")
-        behind = self._cropper((front.path,), rng, self._variation.enlargement(varying))[0]
-        crops = self._variation.retone(behind, varying), self._cropper((back.path,), rng)[0]
+        behind = self._variation(
+            lambda enlargement: self._crop(front, rng, enlargement),
+            lambda enlargement: self._crop(self.photos[rng.integers(len(self.photos))], rng, enlargement),
+            generator(seed, "variation"),
+        )
+        crops = behind, self._crop(back, rng)
         return PhotoPair(*crops, _caption(front, rng), _caption(back, rng), (front, back))
+
+    def _crop(self, photo: Photo, rng: np.random.Generator, enlargement: float | None = None) -> Tensor:
+        return self._cropper((photo.path,), rng, enlargement)[0]
 
 
 def _read_photo(path: Path) -> list[Pixels]:

@@ -3,16 +3,24 @@
 A small collection has one look. A model trained on it takes whatever departs from that look for a reflection.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from sirr_bench.data.synthesis.draws import check_settings, log_uniform
+from sirr_bench.data.synthesis.draws import Range, check_settings, log_uniform
 
 ENLARGEMENT = (1, 3.5)
+PATCH_ENLARGEMENT = (2, 30)
+PATCH_SIDE = (0.15, 1.5)  # in sides of the crop
+MOST_PATCHES = 3
 HIGHEST_BLACK = 64  # a crop with nothing darker is of something pale, and is not stretched all the way
+
+#: From an enlargement, or None for any scale, to a uint8 3×S×S crop.
+Crop = Callable[[float | None], Tensor]
 
 
 @dataclass(frozen=True)
@@ -22,30 +30,69 @@ class Variation:
     Args:
         soft_share: The share that is enlarged up to 3.5 times, so that blur and flat areas are not all reflections.
         black_share: The share whose darkest percent is stretched to black.
-        dimmest: Its values are scaled by a factor from this to 1.
+        dimmest: Its values are scaled by a factor from this to `brightest`.
         colour_cast: Each channel is further scaled by a factor from 1 less this to 1, as by another white balance.
+        brightest: Above 1, highlights are clipped.
+        gamma: The power to which its values are raised.
+        saturation: Factor on each pixel's distance from grey.
+        shuffle_share: The share whose colour channels change places.
+        patch_share: The share with smooth rectangles of other photographs pasted on, like walls and furniture.
     """
 
     soft_share: float = 0
     black_share: float = 0
     dimmest: float = 1
     colour_cast: float = 0
+    brightest: float = 1
+    gamma: Range = (1, 1)
+    saturation: Range = (1, 1)
+    shuffle_share: float = 0
+    patch_share: float = 0
 
     def __post_init__(self) -> None:
-        check_settings(self, "soft_share", "black_share", "dimmest", "colour_cast", most=1)
+        shares = "soft_share", "black_share", "shuffle_share", "patch_share"
+        check_settings(self, *shares, "dimmest", "colour_cast", most=1)
+        check_settings(self, "brightest", least=self.dimmest)
+        check_settings(self, "gamma", "saturation", above=0)
 
-    def enlargement(self, rng: np.random.Generator) -> float | None:
-        return log_uniform(rng, ENLARGEMENT) if rng.random() < self.soft_share else None
-
-    def retone(self, crop: Tensor, rng: np.random.Generator) -> Tensor:
-        """A uint8 crop with its black point, brightness and colour drawn."""
+    def __call__(self, own: Crop, other: Crop, rng: np.random.Generator) -> Tensor:
+        """A crop of the photograph, varied. `other` crops a random photograph."""
         if self == Variation():
-            return crop
-        pixels, black = crop.numpy(), 0
+            return own(None)
+        pixels = own(log_uniform(rng, ENLARGEMENT) if rng.random() < self.soft_share else None).numpy()
+        if self.patch_share and rng.random() < self.patch_share:
+            pixels = _patched(pixels, other, rng)
+        return torch.from_numpy(self._recoloured(self._retoned(pixels, rng), rng))
+
+    def _retoned(self, pixels: NDArray[np.uint8], rng: np.random.Generator) -> NDArray[np.uint8]:
+        black = 0
         if rng.random() < self.black_share:
             darkest = np.sort(pixels[:, ::3, ::3].min(axis=0), axis=None)
             black = min(HIGHEST_BLACK, int(darkest[len(darkest) // 100]))
-        gain = rng.uniform(self.dimmest, 1) * 255 / (255 - black)
-        gains = gain * rng.uniform(1 - self.colour_cast, 1, (3, 1))
-        tables = ((np.arange(256) - black) * gains).round().clip(0, 255).astype(np.uint8)
-        return torch.from_numpy(np.stack([table.take(channel) for table, channel in zip(tables, pixels, strict=True)]))
+        gains = rng.uniform(self.dimmest, self.brightest) * rng.uniform(1 - self.colour_cast, 1, (3, 1))
+        curve = ((np.arange(256) - black).clip(0) / (255 - black)) ** log_uniform(rng, self.gamma)
+        tables = _levels(255 * curve * gains)
+        return np.stack([table.take(channel) for table, channel in zip(tables, pixels, strict=True)])
+
+    def _recoloured(self, pixels: NDArray[np.uint8], rng: np.random.Generator) -> NDArray[np.uint8]:
+        saturation = log_uniform(rng, self.saturation)
+        order = rng.permutation(3) if rng.random() < self.shuffle_share else np.arange(3)
+        mixing = saturation * np.eye(3)[order] + (1 - saturation) / 3
+        return _levels(np.einsum("oc,chw->ohw", mixing.astype(np.float32), pixels.astype(np.float32)))
+
+
+def _patched(pixels: NDArray[np.uint8], other: Crop, rng: np.random.Generator) -> NDArray[np.uint8]:
+    pixels, side = pixels.copy(), pixels.shape[-1]  # the crop may be a view of the cropper's cache
+
+    def span() -> slice:
+        middle, half = rng.uniform(0, side), side * log_uniform(rng, PATCH_SIDE) / 2
+        return slice(max(0, round(middle - half)), round(middle + half))
+
+    for _ in range(rng.integers(MOST_PATCHES) + 1):
+        place = slice(None), span(), span()
+        pixels[place] = other(log_uniform(rng, PATCH_ENLARGEMENT)).numpy()[place]
+    return pixels
+
+
+def _levels(values: NDArray[np.floating]) -> NDArray[np.uint8]:
+    return values.round().clip(0, 255).astype(np.uint8)

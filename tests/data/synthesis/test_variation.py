@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 import torch
@@ -9,14 +11,24 @@ from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import UserError
 
 
+def varied(variation, crop, seed=0):
+    return variation(lambda _: crop, lambda _: torch.full_like(crop, 7), np.random.default_rng(seed))
+
+
 def retoned(variation, levels, seed=0):
-    crop = torch.tensor(levels, dtype=torch.uint8).expand(3, 4, -1)
-    return variation.retone(crop, np.random.default_rng(seed))[0, 0].tolist()
+    return varied(variation, torch.tensor(levels, dtype=torch.uint8).expand(3, 4, -1), seed)[0, 0].tolist()
+
+
+def enlargements(variation, count):
+    asked, rng = [], np.random.default_rng(0)
+    for _ in range(count):
+        variation(lambda factor: asked.append(factor) or torch.zeros(3, 1, 1, dtype=torch.uint8), None, rng)
+    return [factor for factor in asked if factor]
 
 
 def test_the_default_changes_nothing():
     assert retoned(Variation(), range(30, 256)) == list(range(30, 256))
-    assert Variation().enlargement(np.random.default_rng(0)) is None
+    assert not enlargements(Variation(), 20)
 
 
 def test_the_black_point_is_stretched_but_a_pale_crop_stays_pale():
@@ -28,10 +40,29 @@ def test_dimming_and_enlarging_keep_to_their_ranges():
     whites = [retoned(Variation(dimmest=0.4), [255], seed)[0] for seed in range(200)]
     assert 102 <= min(whites) < 110
     assert max(whites) > 245
-    rng = np.random.default_rng(0)
-    factors = [factor for _ in range(1000) if (factor := Variation(soft_share=0.3).enlargement(rng))]
+    factors = enlargements(Variation(soft_share=0.3), 1000)
     assert len(factors) == pytest.approx(300, abs=50)
     assert 1 <= min(factors) < 3 < max(factors) <= 3.5
+
+
+def test_gamma_and_a_gain_that_clips():
+    assert retoned(Variation(gamma=(2, 2)), [0, 51, 255]) == [0, 10, 255]  # 255 × 0.2²
+    assert max(retoned(Variation(brightest=2), [100, 250], seed) for seed in range(50)) >= [190, 255]
+
+
+def test_saturation_and_shuffling():
+    colour = torch.tensor([70, 100, 130], dtype=torch.uint8).view(3, 1, 1)
+    assert varied(Variation(saturation=(2, 2)), colour).flatten().tolist() == [40, 100, 160]
+    orders = {tuple(varied(Variation(shuffle_share=1), colour, seed).flatten().tolist()) for seed in range(60)}
+    assert orders == set(permutations([70, 100, 130]))
+
+
+def test_patches_cover_a_part_and_leave_the_photograph_itself_alone():
+    crop = torch.full((3, 32, 32), 200, dtype=torch.uint8)
+    patched = torch.stack([varied(Variation(patch_share=1), crop, seed) for seed in range(40)])
+    assert patched.unique().tolist() == [7, 200]
+    assert 0.15 < (patched == 7).float().mean() < 0.6
+    assert (crop == 200).all()
 
 
 def test_only_the_photograph_behind_the_glass_is_softened_and_the_seed_decides_how(tmp_path):
@@ -48,7 +79,7 @@ def test_only_the_photograph_behind_the_glass_is_softened_and_the_seed_decides_h
     assert soft.draw(3).front.equal(soft.draw(3).front)
 
 
-@pytest.mark.parametrize("setting", [{"soft_share": 30}, {"black_share": -0.1}, {"dimmest": 1.5}])
+@pytest.mark.parametrize("setting", [{"soft_share": 30}, {"black_share": -0.1}, {"dimmest": 1.5}, {"gamma": (0, 1)}])
 def test_a_setting_out_of_range_is_named(setting):
     with pytest.raises(UserError, match=next(iter(setting))):
         Variation(**setting)
