@@ -1,6 +1,5 @@
 """The one DataModule."""
 
-import os
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any
 from lightning.pytorch import LightningDataModule, Trainer
 from torch.utils.data import DataLoader
 
+from sirr_bench.configs import as_list
 from sirr_bench.data.catalog import find_sets
 from sirr_bench.data.crops import Cropper
 from sirr_bench.data.photos import Photo, find_photos
@@ -23,6 +23,7 @@ from sirr_bench.data.synthesis.registry import recipe_named
 from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import require
 from sirr_bench.randomness import derive_seed
+from sirr_bench.threads import usable_cores
 
 MOST_WORKERS = 8
 
@@ -82,9 +83,10 @@ class ReflectionData(LightningDataModule):
         for name, size in (sizes | {"epoch_size": epoch_size, "validation_size": validation_size}).items():
             require(size is None or size > 0, f"data.{name} must be positive, not {size}.")
         require(0 <= validation_share < 1, "data.validation_share must be at least 0 and below 1.")
+        require((workers or 0) >= 0, "data.workers cannot be negative.")
         self.root = Path(root) if root else None
         self.pairs = [entry for entry in pairs or [] if entry.weight]
-        self.photos = _as_list(photos) if synthetic_weight else []
+        self.photos = as_list(photos) if synthetic_weight else []
         self.recipe = recipe_named(recipe) if isinstance(recipe, str) else recipe
         self.recipe_name = recipe if isinstance(recipe, str) else type(recipe).__name__
         self.variation, self.synthetic_weight = variation, synthetic_weight
@@ -93,7 +95,7 @@ class ReflectionData(LightningDataModule):
         self._epoch_size = epoch_size
         self.validation_share, self.validation_count = validation_share, validation_count
         self.validation_size = validation_size or crop_size
-        self.test = _as_list(test)
+        self.test = as_list(test)
         self.workers = workers
         self._samples_before = self._step_before = 0
 
@@ -144,11 +146,12 @@ class ReflectionData(LightningDataModule):
         self._step_before = trainer.global_step
         batches = RankBatches(self._samples_before, self.batch_size, trainer.global_rank, trainer.world_size)
         on_gpu = trainer.strategy.root_device.type == "cuda"
-        spare_cores = min(MOST_WORKERS, (os.cpu_count() or 1) // trainer.num_devices - 1)
+        spare_cores = min(MOST_WORKERS, usable_cores() // trainer.num_devices - 1)
         workers = self.workers if self.workers is not None else max(0, spare_cores) * on_gpu
         stream = self.stream(held_out=False)
         loading: dict[str, Any] = {"num_workers": workers, "worker_init_fn": _outlive_one_signal, "pin_memory": on_gpu}
-        return DataLoader(stream, batch_sampler=batches, collate_fn=collate, **loading)
+        # After an error Lightning stops only persistent workers, and others would keep the process from ending.
+        return DataLoader(stream, batch_sampler=batches, collate_fn=collate, persistent_workers=workers > 0, **loading)
 
     def val_dataloader(self) -> DataLoader[Any]:
         indices = self._own_share(range(self.validation_count))
@@ -189,7 +192,3 @@ class ReflectionData(LightningDataModule):
 def _outlive_one_signal(worker: int) -> None:
     """A scheduler signals every process of a job. A worker that died of it would take the run down before it saves."""
     signal.signal(signal.SIGTERM, lambda number, _: signal.signal(number, signal.SIG_DFL))
-
-
-def _as_list(names: list[str] | str | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or [])
