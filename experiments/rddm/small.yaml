@@ -1,40 +1,55 @@
-# A compact RDDM that learns something on a laptop's CPU. Give it photographs by --data.photos.
+# A light RDDM that learns something in minutes on a laptop's CPU. Give it photographs by --data.photos.
 # Real20 and Nature guided these settings, so for this config they are development sets.
 extends: paper.yaml
 name: RDDM (small)
 model:
   init_args:
-    width: 48
-    multipliers: [1, 2, 2, 4]
+    network: light
+    width: 8
+    multipliers: [3, 6, 8, 12]
     reduction: 4
-    linear_attention: false
     first_step_share: 0.9
-    sampling_steps: 1  # so short a run trains the second step too little, and it costs about 0.2 dB
-    loss_weights: {reflection: 0.1, reflection_gradient: 0.1}
+    sampling_steps: 1
+    distance: squared
+    loss_weights: {reflection: 0.1, residual_gradient: 0, reflection_gradient: 0}
 optimizer:
-  init_args: {lr: 6.0e-4}
-schedule: {warmup_steps: 50, cosine: true}
-ema: {decay: 0.98, every: 8}
+  class_path: sirr_bench.training.muon.Muon
+  init_args: {lr: 3.0e-3, betas: [0.9, 0.98]}
+schedule: {warmup_steps: 20, cosine: true}
+ema: {decay: null}
 data:
   photos: bsds500
   recipe:
     class_path: sirr_bench.data.synthesis.glass.Glass
     init_args:
-      frame: 400
-      aperture: [0.0003, 0.03]
-      exposure: [0.85, 1.9]
-      brightness: [0.7, 7]
-      highlights: [1, 2]
-      warmth: [0.7, 1.25]
-      veil: [0, 0.8]
-      partial_share: 0.3
-      clean_share: 0.05
-      without_glass_share: 0.2
-  variation: {soft_share: 0.4, black_share: 0.65, dimmest: 0.5, colour_cast: 0.25}
+      frame: 224
+      aperture: [0.003, 0.06]
+      exposure: [1, 1]
+      brightness: [0.7, 10]
+      highlights: [1, 3]
+      warmth: [0.7, 1.2]
+      contrast: [1, 2.2]
+      veil: [0, 0.45]
+      toe: [1, 1.4]
+      shoulder: [0.5, 3.5]
+      partial_share: 0.5
+      edge_softness: [0.003, 0.12]
+      clean_share: 0.1
+      without_glass_share: 0.6
+  variation:
+    soft_share: 0.2
+    black_share: 0.8
+    dimmest: 0.6
+    brightest: 1.3
+    colour_cast: 0.25
+    gamma: [0.85, 1.5]
+    saturation: [0.65, 1.5]
+    shuffle_share: 0.3
+    patch_share: 0.3
   pairs: []
   synthetic_weight: 1
   epoch_size: null
-  crop_size: 128
+  crop_size: 160
   batch_size: 8
   validation_count: 64
   test: [real20, nature]
@@ -42,5 +57,6 @@ validation:
   every: 1000
   metrics: [psnr, ssim]
 trainer:
-  max_steps: 3500
+  max_steps: 1500
   max_epochs: null
+  gradient_clip_val: 0.5

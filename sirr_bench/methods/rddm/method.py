@@ -16,6 +16,7 @@ from sirr_bench.losses.gradient import gradient_l1
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.rddm.blocks import GROUPS
 from sirr_bench.methods.rddm.diffusion import TIMESTEPS, ResidualDiffusion
+from sirr_bench.methods.rddm.light import LightUNet
 from sirr_bench.methods.rddm.network import UNet
 
 
@@ -34,20 +35,23 @@ class RDDM(Method):
 
     Args:
         reflection_branch: Also predict the reflection layer. Without it the network is the original RDDM's.
+        network: The `paper`'s U-Net, or a `light` one without normalisation or attention.
         width: Channels at the first scale.
         multipliers: The width at each scale, in multiples of the first.
         reduction: Run the network at this fraction of the resolution, which makes it that much cheaper on each side.
-        linear_attention: Keep the linear attention layer of every stage.
+        linear_attention: Keep the linear attention layer of every stage of the paper's network.
+        view_sizes: The light network averages its answers for copies shrunk to the area of squares with these sides.
         noise_variance: The variance of the noise in the first state, on images in [-1, 1].
         first_step_share: The share of training samples given the sampler's first timestep, in place of a uniform one.
             Only there does the state reveal nothing of the answer, so short runs gain from a high share.
         real_reflection: For pairs without a reflection layer, `skip` its losses or use the `difference` clip(M − T).
+        distance: The paper's mean `absolute` error, or each image's root mean `squared` error, which hedges more.
         loss_weights: The weights of the four losses.
         sampling_steps: Network calls for one image.
         residual_bound: Where the sampler clips the residual. 1 is RDDM's own; 2 is the residual's true range.
     """
 
-    inference_settings = ("sampling_steps", "residual_bound")
+    inference_settings = ("sampling_steps", "residual_bound", "view_sizes")
 
     def __init__(
         self,
@@ -62,6 +66,9 @@ class RDDM(Method):
         loss_weights: LossWeights = LossWeights(),
         sampling_steps: int = 2,
         residual_bound: float = 1.0,
+        network: Literal["paper", "light"] = "paper",
+        view_sizes: Sequence[int] = (128, 192, 256, 384),
+        distance: Literal["absolute", "squared"] = "absolute",
     ) -> None:
         super().__init__()
         require(width > 0 and width % GROUPS == 0, f"RDDM's width must be a multiple of {GROUPS}, not {width}.")
@@ -69,11 +76,18 @@ class RDDM(Method):
         require(noise_variance > 0 and residual_bound > 0, "RDDM's noise_variance and residual_bound must be positive.")
         require(0 <= first_step_share <= 1, "RDDM's first_step_share must be from 0 to 1.")
         require(1 <= sampling_steps <= TIMESTEPS, f"RDDM's sampling_steps must be from 1 to {TIMESTEPS}.")
-        self.network = UNet(1 + reflection_branch, width, multipliers, reduction, linear_attention=linear_attention)
+        require(min(view_sizes, default=0) > 0, "RDDM needs at least one of view_sizes, and all must be positive.")
+        shape = 1 + reflection_branch, width, multipliers, reduction
+        self.network: UNet | LightUNet
+        if network == "light":
+            self.network, self.tile_size = LightUNet(*shape, view_sizes), None
+        else:
+            self.network = UNet(*shape, linear_attention=linear_attention)
         self.size_multiple = self.network.size_multiple
         self.diffusion = ResidualDiffusion(noise_variance)
         self.first_step_share = first_step_share
         self.real_reflection = real_reflection
+        self.distance = F.l1_loss if distance == "absolute" else _root_mean_square
         self.loss_weights = loss_weights
         self.sampling_steps = sampling_steps
         self.residual_bound = residual_bound
@@ -85,16 +99,13 @@ class RDDM(Method):
         timestep = self._training_timesteps(batch.seeds)
         state = self.diffusion.state(mixture, residual, randomness.normal_like(mixture, batch.seeds, "noise"), timestep)
         estimate, *others = self.network(state, timestep, mixture)
-        terms = {
-            "residual": self.loss_weights.residual * F.l1_loss(estimate, residual),  # Eq. 1
-            "residual_gradient": self.loss_weights.residual_gradient * gradient_l1(estimate, residual),
-        }
+        terms = self._stream_losses("residual", estimate, residual)  # Eq. 1
         if others:
             # Skipped samples are zeroed, not dropped, so that every parameter has a gradient on every rank.
             counted = (batch.has_reflection | (self.real_reflection == "difference")).reshape(-1, 1, 1, 1)
-            estimate, reflection = others[0] * counted, _signed(batch.reflection) * counted
-            terms["reflection"] = self.loss_weights.reflection * F.l1_loss(estimate, reflection)  # Eq. 2
-            terms["reflection_gradient"] = self.loss_weights.reflection_gradient * gradient_l1(estimate, reflection)
+            terms |= self._stream_losses(
+                "reflection", others[0] * counted, _signed(batch.reflection) * counted
+            )  # Eq. 2
         return terms
 
     def separate(self, observation: Observation) -> Prediction:
@@ -104,10 +115,22 @@ class RDDM(Method):
         residual, *others = self.diffusion.sample(denoise, mixture, noise, self.sampling_steps, self.residual_bound)
         return Prediction(observation.mixture - residual / 2, (others[0] + 1) / 2 if others else None)
 
+    def _stream_losses(self, stream: str, estimate: Tensor, truth: Tensor) -> dict[str, Tensor]:
+        weights = vars(self.loss_weights)
+        terms = {stream: weights[stream] * self.distance(estimate, truth)}
+        if weight := weights[f"{stream}_gradient"]:
+            terms[f"{stream}_gradient"] = weight * gradient_l1(estimate, truth)
+        return terms
+
     def _training_timesteps(self, seeds: list[int]) -> Tensor:
         uniform = randomness.integers(TIMESTEPS, seeds, "timestep", self.device)
         first = randomness.integers(TIMESTEPS, seeds, "first step", self.device) < self.first_step_share * TIMESTEPS
         return torch.where(first, TIMESTEPS - 1, uniform)
+
+
+def _root_mean_square(estimate: Tensor, truth: Tensor) -> Tensor:
+    """With a floor of about one grey level, so that a perfect estimate has a gradient."""
+    return ((estimate - truth).square().mean((1, 2, 3)) + 4e-5).sqrt().mean()
 
 
 def _signed(image: Tensor) -> Tensor:

@@ -5,44 +5,21 @@ from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from sirr_bench.methods.rddm.blocks import Attention, Enlarge, LinearAttention, ResidualBlock, TimeEmbedding
-
-
-def block_statistics(state: Tensor, mixture: Tensor, side: int) -> list[Tensor]:
-    """What a reduced network sees of each block of pixels, shifted and scaled to about unit range.
-
-    A reflection lifts the darkest value and flattens the texture. Given logarithms of both, a small network learns
-    more in a short run than it does from the pixels themselves.
-    """
-    mean = F.avg_pool2d(mixture, side)
-    darkest = (1 - F.max_pool2d(-mixture, side)) / 2
-    variance = (F.avg_pool2d(mixture.square(), side) - mean.square()).clamp(min=0)
-    detail = mixture - F.avg_pool2d(F.pad(mixture, (1, 1, 1, 1), "replicate"), 3, stride=1)
-    return [
-        2 * (F.avg_pool2d(state, side) - mean),
-        2 * mean,
-        (darkest + 0.02).log() + 1.5,
-        (variance + 1e-4).log() / 2 + 3,
-        (F.avg_pool2d(detail.square(), side) + 1e-5).log() / 2 + 4,
-    ]
+from sirr_bench.methods.rddm.reduced import MAPS, STATISTICS, at_full_size, block_statistics
 
 
 class Stream(nn.Module):
-    """The layers that belong to one output.
-
-    With a `reduction` above 1, the stem reads `block_statistics`, and the head gives a gain and an offset for each
-    block of pixels, which are interpolated and applied to the full-size mixture.
-    """
+    """The layers that belong to one output."""
 
     def __init__(self, width: int, reduction: int, *, own_block: bool) -> None:
         super().__init__()
         self.reduction = reduction
-        self.stem = nn.Conv2d(6, width, 7, padding=3) if reduction == 1 else nn.Conv2d(15, width, 3, padding=1)
+        self.stem = nn.Conv2d(6, width, 7, padding=3) if reduction == 1 else nn.Conv2d(STATISTICS, width, 3, padding=1)
         self.stem_block = ResidualBlock(width, width, 4 * width) if own_block else None
         self.head_block = ResidualBlock(2 * width, width, 4 * width)
-        self.head = nn.Conv2d(width, 3 if reduction == 1 else 6, 1)
+        self.head = nn.Conv2d(width, 3 if reduction == 1 else MAPS, 1)
         if reduction > 1:
             for parameter in self.head.parameters():
                 nn.init.zeros_(parameter)
@@ -53,11 +30,7 @@ class Stream(nn.Module):
 
     def leave(self, trunk: Tensor, entered: Tensor, mixture: Tensor, time: Tensor) -> Tensor:
         output = self.head(self.head_block(torch.cat([trunk, entered], dim=1), time)).float()
-        if self.reduction == 1:
-            return output
-        gain, offset = F.interpolate(output, scale_factor=self.reduction, mode="bilinear").chunk(2, dim=1)
-        brightness = (mixture + 1) / 2
-        return gain * brightness + offset / (4 * brightness + 0.8)  # in sRGB, added light lifts shadows the most
+        return output if self.reduction == 1 else at_full_size(output, mixture)
 
 
 class Stage(nn.Module):
@@ -108,8 +81,8 @@ class UNet(nn.Module):
     def forward(self, state: Tensor, timestep: Tensor, mixture: Tensor) -> list[Tensor]:
         """One float32 image a stream."""
         time = self.time(timestep)
-        planes = [state, mixture] if self.reduction == 1 else block_statistics(state, mixture, self.reduction)
-        inputs = torch.cat(planes, dim=1)
+        reduced = self.reduction > 1
+        inputs = block_statistics(state, mixture, self.reduction) if reduced else torch.cat([state, mixture], dim=1)
         streams: list[Stream] = list(self.streams)  # type: ignore[arg-type]
         entered = [stream.enter(inputs, time) for stream in streams]
         features = sum(entered[1:], entered[0])
