@@ -8,6 +8,7 @@ from sirr_bench.cli.main import main
 from sirr_bench.data.layouts import read_folder
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis.preview import GAP, HEADING
+from sirr_bench.data.synthesis.writer import SETTINGS
 from sirr_bench.images import read_pixels
 from tests.running import files, write_pairs
 
@@ -103,3 +104,12 @@ def test_a_setting_out_of_bounds_is_one_message(tmp_path, capsys):
 def test_the_shipped_configs_run(tmp_path, config):
     assert main(command(tmp_path, "--config", config, "--size", "8", count=1)) == 0
     assert len(read_folder(tmp_path).samples) == 1
+
+
+def test_a_set_begun_before_its_recipe_gained_a_setting_goes_on(tmp_path):
+    assert main(command(tmp_path, "--recipe", "glass", count=1)) == 0
+    settings = json.loads((tmp_path / SETTINGS).read_text())
+    del settings["recipe"]["init_args"]["toe"]
+    (tmp_path / SETTINGS).write_text(json.dumps(settings))
+    assert main(command(tmp_path, "--recipe", "Glass", "--recipe.toe", "[1, 2]", count=2)) == 1
+    assert main(command(tmp_path, "--recipe", "glass", count=2)) == 0

@@ -41,7 +41,11 @@ def describe(photos: Sequence[Photo], recipe: Recipe, size: int, seed: int) -> R
         "seed": seed,
         "photos": {"count": len(photos), "fingerprint": hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]},
     }
-    return json.loads(json.dumps(settings, default=_as_config))
+    return _as_json(settings)
+
+
+def _as_json(value: object) -> Any:
+    return json.loads(json.dumps(value, default=_as_config))
 
 
 def _as_config(value: object) -> object:
@@ -66,7 +70,7 @@ def write_set(
     require(count >= 1, f"The count is {count}. Ask for at least one sample.")
     require(workers is None or workers >= 1, f"There must be at least one worker, not {workers}.")
     pairs = PhotoPairs(photos, size)
-    with _claimed(out, describe(photos, recipe, size, seed)):
+    with _claimed(out, describe(photos, recipe, size, seed), recipe):
         records = _finished(out)
         require(
             all(int(name) < count for name in records),
@@ -93,7 +97,7 @@ def write_set(
 
 
 @contextmanager
-def _claimed(out: Path, settings: Record) -> Iterator[None]:
+def _claimed(out: Path, settings: Record, recipe: Recipe) -> Iterator[None]:
     """Sole use of a folder that is empty or was begun with the same settings."""
     out.mkdir(parents=True, exist_ok=True)
     require(
@@ -102,18 +106,21 @@ def _claimed(out: Path, settings: Record) -> Iterator[None]:
     )
     with sole_use(out):
         if any(out.glob("*/*.png")):
-            _require_same(out / SETTINGS, settings)
+            _require_same(out / SETTINGS, settings, recipe)
         else:  # nothing to keep, as when the first photograph was corrupt
             write_text(out / SETTINGS, json.dumps(settings, indent=2) + "\n")
         remove_partials(out, *(out / folder for folder in _FOLDERS.values()))
         yield
 
 
-def _require_same(file: Path, settings: Record) -> None:
+def _require_same(file: Path, settings: Record, recipe: Recipe) -> None:
     try:
         earlier = json.loads(file.read_bytes())
     except ValueError as error:
         raise UserError(f"{file} is damaged ({error}). Choose another folder.") from error
+    stored = earlier.get("recipe", {}).get("init_args", {})
+    for name in settings["recipe"]["init_args"].keys() - stored.keys():  # gained since, so it had its default
+        stored[name] = _as_json(getattr(type(recipe), name, None))
     changed = [name for name in settings if earlier.get(name) != settings[name]]
     require(
         not changed,
