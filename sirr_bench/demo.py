@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sirr_bench.configs import Config
 from sirr_bench.data.catalog import find_sets
+from sirr_bench.errors import require
 from sirr_bench.evaluation.loading import load_sample
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.results import ImageResult, Results
@@ -30,6 +31,7 @@ LABEL_HEIGHT = 28
 
 
 def run_demo(config: Config, out: Path) -> Comparison:
+    require(not (out.is_dir() and any(out.iterdir())), f"{out} is not empty. Choose another --out.")
     fit(config, out)
     gain = best_gain()
     dimming = {

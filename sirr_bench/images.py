@@ -87,23 +87,27 @@ def read_aligned(*paths: Path) -> list[Pixels]:
 
 
 def read_photograph(path: Path) -> tuple[Pixels, bytes | None]:
+    with _opened(path) as stored:
+        return as_photograph(stored, path)
+
+
+def as_photograph(stored: Image.Image, name: Path | str) -> tuple[Pixels, bytes | None]:
     """A user's photograph, and the colour profile to write with whatever is made from it.
 
     RGB values stay in their own colour space. Grey and CMYK go through their profile to sRGB. Transparency shows white.
     """
-    with _opened(path) as stored:
-        profile = stored.info.get("icc_profile") or b""
-        image = _upright_8_bits(stored, path)
-        alpha = _alpha(image)
-        space = profile[16:20]  # the ICC header's colour space field
-        if mode := {b"GRAY": "L", b"CMYK": "CMYK"}.get(space):
-            srgb = ImageCms.createProfile("sRGB")
-            if image.mode.startswith(mode):
-                transform = ImageCms.buildTransform(io.BytesIO(profile), srgb, mode, "RGB")
-                image = transform.apply(image.convert(mode))
-        if alpha is not None:
-            image = Image.composite(image.convert("RGBA"), Image.new("RGBA", image.size, "white"), alpha)
-        return _rgb(image), profile if space == b"RGB " else None
+    profile = stored.info.get("icc_profile") or b""
+    image = _upright_8_bits(stored, name)
+    alpha = _alpha(image)
+    space = profile[16:20]  # the ICC header's colour space field
+    if mode := {b"GRAY": "L", b"CMYK": "CMYK"}.get(space):
+        srgb = ImageCms.createProfile("sRGB")
+        if image.mode.startswith(mode):
+            transform = ImageCms.buildTransform(io.BytesIO(profile), srgb, mode, "RGB")
+            image = transform.apply(image.convert(mode))
+    if alpha is not None:
+        image = Image.composite(image.convert("RGBA"), Image.new("RGBA", image.size, "white"), alpha)
+    return _rgb(image), profile if space == b"RGB " else None
 
 
 def write_pixels(path: Path, pixels: Pixels, profile: bytes | None = None) -> None:
@@ -147,7 +151,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         raise UserError(f"Cannot read the image {path}: {str(error).strip()}. Replace it with a whole copy.") from error
 
 
-def _upright_8_bits(image: Image.Image, path: Path) -> Image.Image:
+def _upright_8_bits(image: Image.Image, path: Path | str) -> Image.Image:
     require(image.mode not in {"I", "F"}, f"{path} holds values of unknown range. Save it with 8 or 16 bits.")
     tiff: Any = getattr(image, "tag_v2", {})
     bits = tiff.get(Tag.BitsPerSample, (16,))

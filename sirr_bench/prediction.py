@@ -1,20 +1,24 @@
 """Removing reflections from photographs that have no ground truth."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import torch
+from PIL import Image
 from tqdm import tqdm
 
+from sirr_bench.batch import Observation, Prediction
 from sirr_bench.configs import Config
 from sirr_bench.data.layouts import unlabelled
 from sirr_bench.data.samples import Sample
 from sirr_bench.errors import UserError, require
 from sirr_bench.hardware import Precision, default_device, default_precision
-from sirr_bench.images import read_photograph, to_pixels, to_tensor, write_pixels
+from sirr_bench.images import as_photograph, read_photograph, to_pixels, to_tensor, write_pixels
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.inference import observe, separate
-from sirr_bench.training.checkpoints import Checkpoint
+from sirr_bench.training.checkpoints import Checkpoint, checkpoint_path
 from sirr_bench.training.settings import build
 from sirr_bench.training.trainer import make_ready
 
@@ -49,6 +53,42 @@ def load_method(checkpoint: Checkpoint, model: Config | None = None) -> Method:
     return method.to(default_device()).eval()
 
 
+class Remover:
+    """A trained model as a function from a PIL image to the cleaned one.
+
+    Args:
+        checkpoint: A checkpoint, an exported file, or `bundled`, whose weights are for non-commercial research.
+        tile: As for `predict`.
+        precision: As for `predict`.
+        seed: It decides the noise of diffusion methods.
+    """
+
+    def __init__(
+        self,
+        checkpoint: str | Path = "bundled",
+        *,
+        tile: int | None = None,
+        precision: Precision | None = None,
+        seed: int = 0,
+    ) -> None:
+        path = checkpoint_path(checkpoint) if isinstance(checkpoint, str) else checkpoint
+        with torch.random.fork_rng():  # building a method seeds torch, and the caller's stream is not ours
+            self.method = load_method(Checkpoint.read(path))
+        self.options = Predicting(tile=tile, precision=precision, seed=seed)
+        for caveat in self.method.caveats():
+            warnings.warn(caveat, stacklevel=2)
+
+    def __call__(self, image: Image.Image, prompt: str = "", negative_prompt: str = "") -> Image.Image:
+        """An upright RGB image of the same size, with the colour profile kept."""
+        _require_language(self.method, prompt, negative_prompt)
+        pixels, profile = as_photograph(image, "The image")
+        observation = observe(to_tensor(pixels), "", self.options.seed, prompt, negative_prompt)
+        cleaned = Image.fromarray(to_pixels(_separate(self.method, observation, self.options).transmission))
+        if profile:
+            cleaned.info["icc_profile"] = profile
+        return cleaned
+
+
 def find_inputs(source: Path, out: Path, options: Predicting) -> list[Sample]:
     """The images of a file or folder, once it is certain that writing their outputs loses nothing."""
     samples = list(unlabelled(source).samples)
@@ -68,10 +108,7 @@ def find_inputs(source: Path, out: Path, options: Predicting) -> list[Sample]:
 
 def predict(method: Method, samples: list[Sample], out: Path, options: Predicting) -> Iterator[UserError]:
     """Write `<out>/<id>.png` for each image, and yield the error of each that fails, so that the rest go on."""
-    require(
-        method.reads_prompts or not (options.prompt or options.negative_prompt),
-        f"{type(method).__name__} does not read language. Leave out --prompt and --negative_prompt.",
-    )
+    _require_language(method, options.prompt, options.negative_prompt)
     for sample in tqdm(samples, desc="Predicting", unit="image", leave=False, delay=2):
         try:
             _predict_one(method, sample, out, options)
@@ -84,14 +121,25 @@ def _predict_one(method: Method, sample: Sample, out: Path, options: Predicting)
     prompt = sample.prompt if options.prompt is None else options.prompt
     negative_prompt = sample.negative_prompt if options.negative_prompt is None else options.negative_prompt
     observation = observe(to_tensor(pixels), sample.id, options.seed, prompt, negative_prompt)
-    tile = method.tile_size if options.tile is None else options.tile
-    prediction = separate(method, observation, options.precision or default_precision(method.device), tile)
+    prediction = _separate(method, observation, options)
     transmission_path, reflection_path = _output_paths(out, sample)
     write_pixels(transmission_path, to_pixels(prediction.transmission), profile)
     if options.save_reflection:
         write_pixels(reflection_path, to_pixels(prediction.reflection_of(observation.mixture)), profile)
     for label, picture in prediction.intermediates.items():
         write_pixels(out / "intermediates" / sample.id / f"{label}.png", to_pixels(picture))
+
+
+def _separate(method: Method, observation: Observation, options: Predicting) -> Prediction:
+    tile = method.tile_size if options.tile is None else options.tile
+    return separate(method, observation, options.precision or default_precision(method.device), tile)
+
+
+def _require_language(method: Method, *prompts: str | None) -> None:
+    require(
+        method.reads_prompts or not any(prompts),
+        f"{type(method).__name__} does not read language. Leave out the prompt and the negative prompt.",
+    )
 
 
 def _output_paths(out: Path, sample: Sample) -> tuple[Path, Path]:

@@ -2,8 +2,10 @@ import shutil
 
 import numpy as np
 import pytest
+import torch
 
 from sirr_bench.images import read_pixels, write_pixels
+from sirr_bench.methods.rddm import RDDM
 from tests.running import FAST_METRICS, last, refusal, run, write_pairs
 
 
@@ -51,3 +53,13 @@ def test_nothing_is_overwritten_unasked_and_inputs_never(checkpoint, tmp_path, c
 def test_a_prompt_is_not_silently_ignored(checkpoint, tmp_path, capsys):
     command = ("predict", "--ckpt_path", checkpoint, "--input", write_pairs(tmp_path / "pairs", 1))
     assert "language" in refusal(capsys, *command, "--out", tmp_path / "out", "--prompt", "a cat: asleep")
+
+
+def test_running_out_of_device_memory_names_the_size_and_the_remedy(checkpoint, tmp_path, capsys, monkeypatch):
+    def exhaust(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(RDDM, "separate", exhaust)
+    inputs = write_pairs(tmp_path / "pairs", 2) / "blended"
+    message = refusal(capsys, "predict", "--ckpt_path", checkpoint, "--input", inputs, "--out", tmp_path / "out")
+    assert message.count("45×37 pixels. Give a smaller --tile") == 2

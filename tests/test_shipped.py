@@ -9,7 +9,7 @@ from sirr_bench.images import read_pixels
 from sirr_bench.reporting.rows import load_rows
 from sirr_bench.studies.definition import load_study
 from sirr_bench.training.settings import build
-from tests.running import FAST_METRICS, last, run, write_pairs
+from tests.running import FAST_METRICS, last, refusal, run, write_pairs
 
 
 def shipped(*patterns):
@@ -67,3 +67,9 @@ def test_demo_ends_with_a_table_a_picture_and_the_report(tmp_path, capsys):
     assert read_pixels(tmp_path / "before-after.png").shape[1] == 3 * 256
     assert "RDDM (demo)" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert load_config(tmp_path / "config.yaml")["data"]["photos"] == "demo-train"
+
+
+def test_demo_leaves_a_folder_with_other_files_alone(tmp_path, capsys):
+    (tmp_path / "report.html").write_text("mine")
+    assert "not empty" in refusal(capsys, "demo", "--out", tmp_path, "--steps", 2)
+    assert (tmp_path / "report.html").read_text() == "mine"

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from sirr_bench.batch import Observation, Prediction
-from sirr_bench.errors import require
+from sirr_bench.errors import UserError, require
 from sirr_bench.hardware import Precision, autocast
 from sirr_bench.methods.base import Method
 from sirr_bench.randomness import derive_seed
@@ -23,12 +23,16 @@ def separate(method: Method, observation: Observation, precision: Precision, til
     require(
         not tile or tile >= method.size_multiple, f"A tile must be at least {method.size_multiple} pixels, not {tile}."
     )
-    observation = replace(observation, mixture=observation.mixture.to(method.device))
-    with autocast(method.device, precision):
-        if tile and max(observation.mixture.shape[-2:]) > tile:
-            prediction = _separate_in_tiles(method, observation, tile)
-        else:
-            prediction = _separate_whole(method, observation)
+    height, width = observation.mixture.shape[-2:]
+    try:
+        observation = replace(observation, mixture=observation.mixture.to(method.device))
+        with autocast(method.device, precision):
+            if tile and max(height, width) > tile:
+                prediction = _separate_in_tiles(method, observation, tile)
+            else:
+                prediction = _separate_whole(method, observation)
+    except torch.OutOfMemoryError as error:
+        raise UserError(f"The device ran out of memory on {width}×{height} pixels. Give a smaller --tile.") from error
     layers = [layer for layer in (prediction.transmission, prediction.reflection) if layer is not None]
     require(
         all(layer.isfinite().all() for layer in layers),

@@ -20,7 +20,7 @@ from sirr_bench.evaluation.summary import collect_results, require_distinct_name
 from sirr_bench.files import content_hash, sole_use
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.training import run_folder
-from sirr_bench.training.checkpoints import Checkpoint, Weights
+from sirr_bench.training.checkpoints import BUNDLED, Checkpoint, Weights
 from sirr_bench.training.scoring import TestScoring
 from sirr_bench.training.settings import build, resolve
 from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
@@ -83,6 +83,8 @@ def run_test(
         provenance.training_seed = checkpoint.origin.config.get("seed") if checkpoint.step else None
         trained_on = {line.partition(": ")[0] for line in checkpoint.origin.training_data}
         provenance.caveats += [f"It was trained on {each.name}." for each in sets if each.name in trained_on]
+        if checkpoint.path == BUNDLED:
+            provenance.caveats.append("Real20 and Nature guided the bundled model's design: they are development sets.")
     callback = TestScoring(scoring, sets, run.seed, testing.tile, out / _WAITING if testing.save_images else None)
     add_callbacks(trainer, callback)
     first = is_first_rank(trainer)

@@ -91,8 +91,6 @@ class LightUNet(nn.Module):
         return torch.stack([F.interpolate(each, answers[0].shape[-2:], mode="bilinear") for each in answers]).mean(0)
 
     def _maps(self, state: Tensor, mixture: Tensor, time: Tensor) -> Tensor:
-        statistics = block_statistics(
-            *(shrunk(image, self.view_multiple) for image in (state, mixture)), self.reduction
-        )
-        features = self.trunk(self.stem(statistics) + time)
+        state, mixture = (shrunk(image, self.view_multiple) for image in (state, mixture))
+        features = self.trunk(self.stem(block_statistics(state, mixture, self.reduction)) + time)
         return HEAD_SCALE * torch.cat([head(features) for head in self.heads], dim=1).float()
