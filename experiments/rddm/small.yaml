@@ -14,7 +14,7 @@ model:
     loss_weights: {reflection: 0.1, residual_gradient: 0, reflection_gradient: 0}
 optimizer:
   class_path: sirr_bench.training.muon.Muon
-  init_args: {lr: 3.0e-3, betas: [0.9, 0.98]}
+  init_args: {lr: 3.0e-3, weight_decay: 0}
 schedule: {warmup_steps: 20, cosine: true}
 ema: {decay: null}
 data:

@@ -21,6 +21,7 @@ def parse_layers(
     from_files: Filter = dict,
     *,
     default_checkpoint: str | None = None,
+    defaults: Config | None = None,
 ) -> tuple[Config, Checkpoint | None]:
     """All of `parser`'s settings as plain values. The filters choose what each lower layer passes on.
 
@@ -38,14 +39,16 @@ def parse_layers(
         checkpoints = [default_checkpoint]
     checkpoint = Checkpoint.read(checkpoint_path(checkpoints[-1])) if checkpoints else None
     saved = from_checkpoint(checkpoint.origin.config) if checkpoint else {}
-    base = merge(saved, from_files(merge(*map(load_config, files))))
+    base = merge(defaults or {}, saved, from_files(merge(*map(load_config, files))))
     require(
         "model" in base or any(word == "-h" or word.startswith(("--help", "--model")) for word in rest),
         "Say which method to run, by --ckpt_path or by a --config such as rddm/small.yaml.",
     )
     if any(word.startswith(("--trainer.max_steps", "--trainer.max_epochs")) for word in rest):
         base = merge(base, {"trainer": {"max_steps": -1, "max_epochs": None}})  # a length given here replaces both
-    parsed = parser.parse_args(rest, namespace=parser.parse_object(deepcopy(base), _skip_required=True))
+    # Defaults are filled in last, so that a class named on the command line does not inherit those of another.
+    given = parser.parse_object(deepcopy(base), defaults=False, _skip_required=True)
+    parsed = parser.parse_args(rest, namespace=given)
     config = to_config(parser, parsed)
     del config["config"], config["ckpt_path"]
     return config, checkpoint

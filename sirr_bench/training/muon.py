@@ -21,6 +21,8 @@ NARROWEST = 8
 class Muon(torch.optim.Optimizer):
     """Orthogonalised Nesterov momentum for filters and matrices, and Adam for all else.
 
+    Each rank orthogonalises for itself, in bf16 where that is native, so all ranks need the same kind of hardware.
+
     Args:
         params: The parameters, or their groups.
         lr: The learning rate of both.

@@ -12,7 +12,7 @@ from jsonargparse import ArgumentParser, Namespace
 from lightning.pytorch import Trainer
 from torch.optim import Optimizer
 
-from sirr_bench.configs import Config
+from sirr_bench.configs import Config, merge
 from sirr_bench.data.module import ReflectionData
 from sirr_bench.errors import require
 from sirr_bench.evaluation.options import ScoringOptions
@@ -24,6 +24,8 @@ from sirr_bench.training.schedule import Schedule
 from sirr_bench.training.tracking import Tracking
 
 #: The sections that only `fit` reads.
+#: Laid under every training config. As a default of the parser, it would hand Adam's settings on to other optimisers.
+FIT_DEFAULTS: Config = {"optimizer": {"class_path": "torch.optim.Adam", "init_args": {"lr": 1e-4}}}
 TRAINING_SECTIONS = ("optimizer", "schedule", "ema", "validation", "wandb", "save_every", "init_weights", "out")
 
 # Trainer arguments that the run folder and the sample stream take over.
@@ -87,7 +89,6 @@ def add_test_sections(parser: ArgumentParser) -> None:
 def add_fit_sections(parser: ArgumentParser) -> None:
     add_test_sections(parser)
     parser.add_subclass_arguments(Optimizer, "optimizer", skip={"params"}, instantiate=False, fail_untyped=False)
-    parser.set_defaults(optimizer={"class_path": "torch.optim.Adam", "init_args": {"lr": 1e-4}})
     parser.add_class_arguments(Schedule, "schedule")
     parser.add_class_arguments(Ema, "ema")
     parser.add_class_arguments(Validation, "validation")
@@ -103,6 +104,10 @@ def _parser() -> Parser:
     return parser
 
 
+def _parsed(config: Config) -> Namespace:
+    return _parser().parse_object(deepcopy(merge(FIT_DEFAULTS, config)))
+
+
 def to_config(parser: ArgumentParser, parsed: Namespace) -> Config:
     """Plain values, with every default filled in but the Trainer's, which belong to the installed Lightning."""
     config = json.loads(parser.dump(parsed, format="json", skip_unset=False, skip_validation=True))
@@ -114,12 +119,12 @@ def to_config(parser: ArgumentParser, parsed: Namespace) -> Config:
 
 def resolve(config: Config) -> Config:
     """Check a config's keys and types, and fill in its defaults."""
-    return to_config(_parser(), _parser().parse_object(deepcopy(config)))
+    return to_config(_parser(), _parsed(config))
 
 
 def build(config: Config) -> Namespace:
     """The objects that a config describes. Nothing is read from disk yet."""
-    parsed = _parser().parse_object(deepcopy(config))
+    parsed = _parsed(config)
     torch.manual_seed(parsed.seed)
     built: Any = _parser().instantiate(parsed)
     built.name = built.name or type(built.model).__name__

@@ -288,3 +288,11 @@ def test_schedule_matches_torch():
         cosine.step()
     stepped = Schedule(warmup_steps=2, milestones={0.5: 0.1, 0.75: 0.5})
     assert [stepped.factor(step, 8) for step in range(8)] == [0.5, 1, 1, 1, 0.1, 0.1, 0.5, 0.5]
+
+
+@pytest.mark.parametrize("in_a_file", [True, False])
+def test_another_optimiser_has_its_own_defaults(tmp_path, in_a_file):
+    (tmp_path / "own.yaml").write_text("optimizer: {class_path: torch.optim.AdamW}")
+    choice = ("--config", tmp_path / "own.yaml") if in_a_file else ("--optimizer", "AdamW")
+    run(*TINY_FIT, *choice, "--trainer.max_steps", 1, "--out", tmp_path / "run")
+    assert saved(tmp_path / "run")["optimizer_states"][0]["param_groups"][0]["weight_decay"] == 0.01
