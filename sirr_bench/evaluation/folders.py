@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from itertools import islice, takewhile
 from pathlib import Path
 
 from tqdm import tqdm
 
-from sirr_bench.data.folders import wrappers
+from sirr_bench.data.folders import plain, wrappers
 from sirr_bench.data.samples import ImageSet, Sample, as_id, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
@@ -69,10 +70,14 @@ def _read_layer(path: Path, images: SampleImages, scorer: Scorer) -> Pixels:
 
 
 def _root_of(images: ImageSet, folder: Path, pattern: str) -> Path:
-    """The set's own subfolder if there is one, through any extra levels that unzipping left above or below it."""
+    """The set's own subfolder if there is one, through any extra levels that unzipping left above or below it.
+
+    Such a level repeats the name of the one above it. A lone subfolder of another name may hold another set's outputs.
+    """
     top = next((level / images.name for level in wrappers(folder) if (level / images.name).is_dir()), folder)
+    levels = takewhile(lambda level: plain(level.name) == plain(top.resolve().name), islice(wrappers(top), 1, None))
     ids = {sample.id for sample in images.samples}
-    return next((level for level in wrappers(top) if ids & _files_by_id(level, pattern, ids).keys()), top)
+    return next((level for level in (top, *levels) if ids & _files_by_id(level, pattern, ids).keys()), top)
 
 
 def _files_by_id(
@@ -97,5 +102,7 @@ def _mismatch(root: Path, pattern: str, missing: list[str], extra: list[str]) ->
         lines.append(f"No prediction for {len(missing)}: {listing(missing)}.")
     if extra:
         lines.append(f"Not in the set, {len(extra)}: {listing(extra)}.")
+    if missing and (inner := list(wrappers(root))[-1]) != root:
+        lines.append(f"If {inner} holds this set's outputs, give that folder.")
     remedy = "If they are named otherwise, say how, as in --pattern '{id}/out.png' or '{id}_T.png'."
     return "\n".join([*lines, remedy if missing else "Add --allow_extra if they are meant to be left out."])

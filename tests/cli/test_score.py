@@ -125,7 +125,7 @@ def test_ids_are_text_however_the_file_system_spells_them(folders, tmp_path):
     assert {image.id for image in Results.read(tmp_path / "out").datasets["odd"].images} == {"caf\u00e9", "=1+1"}
 
 
-@pytest.mark.parametrize("place", ["outputs", "outputs/set", "set/set", "a/b"])
+@pytest.mark.parametrize("place", ["zip", "outputs/set", "set/set", "zip/zip"])
 def test_outputs_as_unzipping_leaves_them(folders, tmp_path, place):
     assert score(*folders) == 0
     (tmp_path / "zip" / place).parent.mkdir(parents=True)
@@ -134,6 +134,13 @@ def test_outputs_as_unzipping_leaves_them(folders, tmp_path, place):
     (tmp_path / "zip/.DS_Store").touch()
     assert score("--dataset", "set", "--predictions", "zip", "--out", "unzipped") == 0
     assert rows(tmp_path / "unzipped/per_image.csv") == rows(tmp_path / "out/per_image.csv")
+
+
+def test_a_lone_subfolder_of_another_name_is_not_taken_for_the_sets_outputs(folders, tmp_path, capsys):
+    (tmp_path / "all").mkdir()
+    (tmp_path / "2024").rename(tmp_path / "all/other-set")
+    assert score("--dataset", "set", "--predictions", "all", "--out", "out") == 1
+    assert "other-set holds this set's outputs, give that folder" in capsys.readouterr().err
 
 
 def test_a_prediction_of_the_wrong_size_is_named(folders, tmp_path, capsys):
