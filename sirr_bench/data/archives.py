@@ -49,7 +49,7 @@ class Unpacker:
             inner.unlink()
 
     def _write_files(self, archive: Path, folder: Path, label: str) -> list[Path]:
-        with ZipFile(archive) as zipped:
+        with _opened(archive) as zipped:
             # A zip of zips that is cut short can end like its last whole member, which would then pass for it.
             if min((member.header_offset for member in zipped.infolist()), default=0):
                 raise BadZipFile("its index is that of another zip")
@@ -72,6 +72,14 @@ class Unpacker:
             f"{_BY_HAND}",
         )
         require(size <= free, f"{label} needs {size / 1e9:.2f} GB, and the data root has {free / 1e9:.2f} GB free.")
+
+
+def _opened(archive: Path) -> ZipFile:
+    """macOS writes UTF-8 names without setting the flag that says so."""
+    try:
+        return ZipFile(archive, metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return ZipFile(archive)
 
 
 def _require_zip(archive: Path, label: str) -> None:

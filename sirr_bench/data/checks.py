@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from sirr_bench.data.catalog import existing_root, find_sets, read_copy
 from sirr_bench.data.copies import copies_under
-from sirr_bench.data.layouts import read_folder
+from sirr_bench.data.layouts import unlabelled
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.samples import ImageSet, Sample
 from sirr_bench.errors import UserError
@@ -39,8 +39,8 @@ def check_root(root: Path, *, decode: bool) -> list[Finding]:
 
 
 def check_folder(folder: Path) -> Finding:
-    """A folder as a set of any size. That it is no set is a fault like any other."""
-    return _attempt(folder.name, folder, partial(read_folder, folder), {})
+    """A folder as a set of any size, or else as photographs. That it is neither is a fault like any other."""
+    return _attempt(folder.name, folder, partial(unlabelled, folder), {})
 
 
 def check_sets(names: Sequence[str], root: Path | None, *, decode: bool) -> list[Finding]:

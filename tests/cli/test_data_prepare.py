@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
 from sirr_bench.data import archives, manifests
 from sirr_bench.data.catalog import find_sets
@@ -242,3 +243,11 @@ def test_what_a_killed_run_left_is_no_set_and_a_live_run_is_left_alone(root, tmp
         assert "Another run" in refusal(capsys, *PREPARE, archive)
     run(*PREPARE, archive)
     assert contents(root).keys() == {f"nature/{name}" for name in nature}
+
+
+def test_photographs_in_several_folders_with_names_as_macos_writes_them(root, tmp_path):
+    picture = io.BytesIO()
+    Image.new("RGB", (8, 8)).save(picture, "PNG")
+    content = zipped({"images/train/cafXX.png": picture.getvalue(), "images/test/b.png": picture.getvalue()})
+    run(*PREPARE, written(tmp_path / "photos.zip", content.replace(b"cafXX", "café".encode())))
+    assert [photo.id for photo in find_photos("photos", root)] == ["images/test/b.png", "images/train/café.png"]
