@@ -89,7 +89,7 @@ def assert_survives_kills(tmp_path, command, outcome):
 
 def state(path):
     """All of a checkpoint that training or inference reads, in a form that compares exactly."""
-    content = torch.load(path, weights_only=True)
+    content = torch.load(path, weights_only=True, map_location="cpu")
     moments = content["optimizer_states"][0]["state"].values()
     tensors = [tensor for part in (content["state_dict"], content["ema"], *moments) for tensor in part.values()]
     return content["global_step"], hash(tuple(tensor.numpy().tobytes() for tensor in tensors))

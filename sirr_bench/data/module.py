@@ -123,7 +123,7 @@ class ReflectionData(LightningDataModule):
             names = ", ".join(Path(source).name for source in self.photos)
             mixing = f"{len(self.photographs)} photographs mixed by {self.recipe_name}"
             if self._has_own_settings:
-                mixing += f" (settings {derive_seed(repr(vars(self.recipe)), repr(self.variation)) % 16**4:04x})"
+                mixing += f" (settings {derive_seed(_changes(self.recipe), _changes(self.variation)) % 16**4:04x})"
             lines.append(f"{names}: {mixing}, weight {self.synthetic_weight:g}")
         return lines
 
@@ -187,6 +187,11 @@ class ReflectionData(LightningDataModule):
         paired = all(sample.transmission for images in sets for sample in images.samples)
         require(paired, f"{name} has no ground truth. `sirr-bench predict` takes such images.")
         return sets
+
+
+def _changes(settings: object) -> str:
+    """Those that are not the class's defaults, so that the text stays as it is when the class gains a setting."""
+    return repr({name: value for name, value in vars(settings).items() if value != getattr(type(settings), name, None)})
 
 
 def _outlive_one_signal(worker: int) -> None:

@@ -47,7 +47,9 @@ def test_dimming_and_enlarging_keep_to_their_ranges():
 
 def test_gamma_and_a_gain_that_clips():
     assert retoned(Variation(gamma=(2, 2)), [0, 51, 255]) == [0, 10, 255]  # 255 × 0.2²
-    assert max(retoned(Variation(brightest=2), [100, 250], seed) for seed in range(50)) >= [190, 255]
+    grey, white = max(retoned(Variation(brightest=2), [100, 250], seed) for seed in range(50))
+    assert 190 < grey <= 200
+    assert white == 255
 
 
 def test_saturation_and_shuffling():
