@@ -88,10 +88,18 @@ def read_aligned(*paths: Path) -> list[Pixels]:
 
 def read_photograph(path: Path) -> tuple[Pixels, bytes | None]:
     with _opened(path) as stored:
-        return as_photograph(stored, path)
+        return _photograph(stored, path)
 
 
-def as_photograph(stored: Image.Image, name: Path | str) -> tuple[Pixels, bytes | None]:
+def as_photograph(image: Image.Image) -> tuple[Pixels, bytes | None]:
+    """`read_photograph` for an image that the caller has opened."""
+    require(isinstance(image, Image.Image), f"Give a PIL image, as from Image.open, not a {type(image).__name__}.")
+    name = getattr(image, "filename", "") or "given"
+    with _damage_named(name):
+        return _photograph(image, name)
+
+
+def _photograph(stored: Image.Image, name: Path | str) -> tuple[Pixels, bytes | None]:
     """A user's photograph, and the colour profile to write with whatever is made from it.
 
     RGB values stay in their own colour space. Grey and CMYK go through their profile to sRGB. Transparency shows white.
@@ -139,11 +147,17 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     ImageFile.LOAD_TRUNCATED_IMAGES = False  # importing pyiqa turns it on for the whole process
     too_large = f"{path} has more than {MAX_PIXELS:,} pixels, which is the limit. Make it smaller."
     try:
-        with Image.open(path, formats=_FORMATS) as image:
+        with _damage_named(path), Image.open(path, formats=_FORMATS) as image:
             require(image.width * image.height <= MAX_PIXELS, too_large)
             yield image
     except Image.DecompressionBombError as error:
         raise UserError(too_large) from error
+
+
+@contextmanager
+def _damage_named(path: Path | str) -> Iterator[None]:
+    try:
+        yield
     except UnidentifiedImageError as error:
         kinds = "an 8-bit or 16-bit JPEG, PNG, WebP, TIFF, BMP or HEIC"
         raise UserError(f"{path} is damaged, or is not {kinds}. Replace it.") from error

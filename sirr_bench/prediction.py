@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 import torch
 from PIL import Image
@@ -71,8 +72,11 @@ class Remover:
         precision: Precision | None = None,
         seed: int = 0,
     ) -> None:
+        known = get_args(Precision)
+        require(precision in (None, *known), f"The precision must be one of {', '.join(known)}, not {precision}.")
         path = checkpoint_path(checkpoint) if isinstance(checkpoint, str) else checkpoint
-        with torch.random.fork_rng():  # building a method seeds torch, and the caller's stream is not ours
+        # Building a method seeds torch, and the caller's random numbers are not ours to change.
+        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
             self.method = load_method(Checkpoint.read(path))
         self.options = Predicting(tile=tile, precision=precision, seed=seed)
         for caveat in self.method.caveats():
@@ -81,7 +85,7 @@ class Remover:
     def __call__(self, image: Image.Image, prompt: str = "", negative_prompt: str = "") -> Image.Image:
         """An upright RGB image of the same size, with the colour profile kept."""
         _require_language(self.method, prompt, negative_prompt)
-        pixels, profile = as_photograph(image, "The image")
+        pixels, profile = as_photograph(image)
         observation = observe(to_tensor(pixels), "", self.options.seed, prompt, negative_prompt)
         cleaned = Image.fromarray(to_pixels(_separate(self.method, observation, self.options).transmission))
         if profile:

@@ -38,12 +38,14 @@ class ResidualDiffusion:
 
     def sample(self, denoise: Denoiser, mixture: Tensor, noise: Tensor, steps: int, bound: float) -> list[Tensor]:
         """The streams of the last step of the deterministic sampler, with the residual clipped to ±`bound`."""
-        residual = torch.zeros_like(mixture)  # it has no weight in the first state, where ᾱ = 1
-        for index in sampling_timesteps(steps):
+        residual = mixture.new_zeros(())  # it has no weight in the first state, where ᾱ = 1
+        timesteps = sampling_timesteps(steps)
+        for index in timesteps:
             timestep = torch.full((len(mixture),), index, device=mixture.device)
             state = self.state(mixture, residual, noise, timestep)
-            streams = denoise(state, timestep)
-            residual = streams[0].clamp(-bound, bound)
-            alpha, beta = self.coefficients(timestep)
-            noise = (state - mixture + (1 - alpha) * residual) / beta
-        return [residual, *streams[1:]]
+            residual, *others = denoise(state, timestep)
+            residual = residual.clamp(-bound, bound)
+            if index != timesteps[-1]:
+                alpha, beta = self.coefficients(timestep)
+                noise = (state - mixture + (1 - alpha) * residual) / beta
+        return [residual, *others]

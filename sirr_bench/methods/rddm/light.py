@@ -80,7 +80,7 @@ class LightUNet(nn.Module):
         time = self.time(1 - (timestep[:, None] + 1) / TIMESTEPS)[:, :, None, None]
         maps = self._maps(state, mixture, time) if self.training else self._averaged_maps(state, mixture, time)
         residual, *others = (at_full_size(stream, mixture) for stream in maps.split(MAPS, dim=1))
-        return [residual, *(reflection - 1 for reflection in others)]
+        return [residual, *(reflection.sub_(1) for reflection in others)]
 
     def _averaged_maps(self, state: Tensor, mixture: Tensor, time: Tensor) -> Tensor:
         answers = []

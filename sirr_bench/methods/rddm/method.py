@@ -109,11 +109,12 @@ class RDDM(Method):
         return terms
 
     def separate(self, observation: Observation) -> Prediction:
-        mixture = _signed(observation.mixture)
-        noise = randomness.normal_like(mixture, observation.seeds, "noise")
-        denoise = partial(self.network, mixture=mixture)
-        residual, *others = self.diffusion.sample(denoise, mixture, noise, self.sampling_steps, self.residual_bound)
+        residual, *others = self._sample(_signed(observation.mixture), observation.seeds)
         return Prediction(observation.mixture - residual / 2, (others[0] + 1) / 2 if others else None)
+
+    def _sample(self, mixture: Tensor, seeds: list[int]) -> list[Tensor]:
+        noise, denoise = randomness.normal_like(mixture, seeds, "noise"), partial(self.network, mixture=mixture)
+        return self.diffusion.sample(denoise, mixture, noise, self.sampling_steps, self.residual_bound)
 
     def _stream_losses(self, stream: str, estimate: Tensor, truth: Tensor) -> dict[str, Tensor]:
         weights = vars(self.loss_weights)

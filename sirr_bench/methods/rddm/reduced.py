@@ -57,6 +57,10 @@ def _mean_of_neighbours(image: Tensor) -> Tensor:
 
 def at_full_size(maps: Tensor, mixture: Tensor) -> Tensor:
     """A gain and an offset for each block and colour, interpolated and applied to the full-size mixture."""
-    gain, offset = F.interpolate(maps.float().contiguous(), mixture.shape[-2:], mode="bilinear").chunk(2, dim=1)
-    brightness = (mixture + 1) / 2
-    return torch.addcdiv(gain * brightness, offset, 4 * brightness + 0.8)  # in sRGB, added light lifts shadows the most
+    channels = []
+    for colour in range(3):  # one at a time, since a photograph can be very large
+        own = maps[:, colour::3].float().contiguous()
+        gain, offset = F.interpolate(own, mixture.shape[-2:], mode="bilinear").unbind(1)
+        brightness = (mixture[:, colour] + 1) / 2
+        channels.append(torch.addcdiv(gain * brightness, offset, 4 * brightness + 0.8))  # shadows are lifted the most
+    return torch.stack(channels, dim=1)
