@@ -11,6 +11,7 @@ from sirr_bench.data.stream import collate, to_batch
 from sirr_bench.data.synthesis.path_traced import Mitsuba
 from sirr_bench.data.synthesis.variants import LLVM
 from sirr_bench.hardware import autocast, default_precision
+from sirr_bench.training.fit import make_optimizer
 from sirr_bench.training.settings import build
 from sirr_bench.training.trainer import make_ready
 from tests.data.synthesis.oracle import CASES, photographs
@@ -40,10 +41,11 @@ def against_mitsuba(clock, rounds):
 
 def against_training(clock, photos, steps):
     """The step is the forward and backward passes and the update, so it is a little shorter than `fit`'s."""
-    run = build(merge(load_config("rddm/small.yaml"), {"data.photos": photos}))
+    config = merge(load_config("rddm/small.yaml"), {"data.photos": photos})
+    run = build(config)
     method, data = run.model, run.data
     make_ready(method, None)
-    optimizer = torch.optim.Adam(method.parameter_groups(), fused=True)
+    optimizer = make_optimizer(config["optimizer"], default_precision(CPU), method)
     stream = data.stream(held_out=False)
 
     def make_batch(step):

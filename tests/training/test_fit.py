@@ -293,6 +293,6 @@ def test_schedule_matches_torch():
 @pytest.mark.parametrize("in_a_file", [True, False])
 def test_another_optimiser_has_its_own_defaults(tmp_path, in_a_file):
     (tmp_path / "own.yaml").write_text("optimizer: {class_path: torch.optim.AdamW}")
-    choice = ("--config", tmp_path / "own.yaml") if in_a_file else ("--optimizer", "AdamW")
+    choice = ("--config", tmp_path / "own.yaml") if in_a_file else ("--optimizer", "torch.optim.AdamW")
     run(*TINY_FIT, *choice, "--trainer.max_steps", 1, "--out", tmp_path / "run")
     assert saved(tmp_path / "run")["optimizer_states"][0]["param_groups"][0]["weight_decay"] == 0.01

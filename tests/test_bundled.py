@@ -1,0 +1,122 @@
+"""The model that comes with the package, through each way to use it."""
+
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image, ImageCms
+from skimage import data
+from skimage.metrics import peak_signal_noise_ratio
+
+from sirr_bench import Remover
+from sirr_bench.configs import load_config
+from sirr_bench.data.photos import find_photos
+from sirr_bench.data.split import split_by_scene
+from sirr_bench.errors import UserError
+from sirr_bench.evaluation.results import Results
+from sirr_bench.images import read_pixels
+from sirr_bench.training.checkpoints import BUNDLED, Checkpoint
+from sirr_bench.training.settings import resolve
+from tests.running import FAST_METRICS, STORED_CHECKPOINT, refusal, run
+
+
+@pytest.fixture(scope="module")
+def remover():
+    return Remover()
+
+
+@pytest.fixture(scope="module")
+def veiled():
+    """A photograph that no training run has seen, under an even reflection."""
+    return Image.fromarray((255 * ((data.chelsea() / 255) ** 2.2 + 0.12) ** (1 / 2.2)).clip(0, 255).astype(np.uint8))
+
+
+def psnr(image, truth):
+    return peak_signal_noise_ratio(np.asarray(truth), np.asarray(image))
+
+
+def test_it_is_small_has_its_notice_and_was_made_by_the_shipped_config():
+    assert BUNDLED.stat().st_size <= 16e6
+    root = Path(__file__).parents[1]
+    declared = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]["license-files"]
+    assert BUNDLED.with_name("NOTICE").read_bytes() in [(root / name).read_bytes() for name in declared]
+    made, shipped = resolve(Checkpoint.read(BUNDLED).origin.config), resolve(load_config("rddm/bundled.yaml"))
+    for section in ("seed", "model", "data", "optimizer", "schedule", "ema"):
+        assert made[section] == shipped[section]
+    assert made["trainer"]["max_steps"] == shipped["trainer"]["max_steps"]
+
+
+def test_predict_uses_it_and_says_so_and_python_gives_the_same(remover, veiled, tmp_path, capsys):
+    veiled.save(tmp_path / "photo.png")
+    run("predict", "--input", tmp_path / "photo.png", "--out", tmp_path / "out")
+    assert "bundled model" in capsys.readouterr().out
+    cleaned = remover(veiled)
+    assert (
+        psnr(cleaned, read_pixels(tmp_path / "out/photo.png")) > 45
+    )  # the noise differs, as it follows the file's name
+    assert psnr(cleaned, data.chelsea()) > psnr(veiled, data.chelsea()) + 1
+
+
+def test_it_never_stands_in_for_another_model(tmp_path, capsys):
+    assert "--ckpt_path" in refusal(capsys, "test", "--data.test", "demo")
+    predict = ("predict", "--input", tmp_path, "--out", tmp_path / "out")
+    assert "--ckpt_path" in refusal(capsys, *predict, "--config", "rddm/small.yaml")
+
+
+def test_above_its_largest_view_the_size_does_not_change_the_answer(remover, veiled):
+    large = veiled.resize((1804, 1200), Image.Resampling.LANCZOS)
+    assert psnr(remover(large).reduce(2), remover(large.reduce(2))) > 38
+
+
+@pytest.mark.parametrize("mode", ["L", "P", "RGBA", "CMYK", "I;16", "1"])
+def test_any_kind_of_image_gives_an_rgb_one(remover, mode):
+    cleaned = remover(Image.new(mode, (5, 1)))
+    assert (cleaned.mode, cleaned.size) == ("RGB", (5, 1))
+
+
+def test_an_image_is_turned_upright_and_keeps_its_profile(remover, tmp_path):
+    exif, profile = Image.Exif(), ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    exif[274] = 6
+    Image.new("RGB", (30, 20)).save(tmp_path / "turned.jpg", exif=exif, icc_profile=profile)
+    with Image.open(tmp_path / "turned.jpg") as image:
+        cleaned = remover(image)
+    assert (cleaned.size, cleaned.info["icc_profile"]) == ((20, 30), profile)
+
+
+def test_remover_takes_any_checkpoint_and_leaves_the_callers_random_numbers_alone(veiled):
+    before = torch.get_rng_state()
+    remover = Remover(STORED_CHECKPOINT, tile=64)
+    assert remover(veiled.resize((90, 60))).size == (90, 60)
+    assert torch.get_rng_state().equal(before)
+    with pytest.raises(UserError, match="language"):
+        remover(veiled, prompt="a cat")
+
+
+def test_mistakes_are_user_errors(remover, veiled, tmp_path):
+    veiled.save(tmp_path / "cut.png")
+    (tmp_path / "cut.png").write_bytes((tmp_path / "cut.png").read_bytes()[:2000])
+    with pytest.raises(UserError, match=r"cut\.png"), Image.open(tmp_path / "cut.png") as image:
+        remover(image)
+    with pytest.raises(UserError, match="PIL image"):
+        remover("photo.jpg")
+    with pytest.raises(UserError, match="bf16-mixed"):
+        Remover(precision="bf16")
+
+
+def test_its_scores_on_real_photographs(reference, tmp_path):
+    sets = ("--data.root", reference / "sets")
+    run("test", "--ckpt_path", "bundled", *sets, "--out", tmp_path, *FAST_METRICS)
+    results = Results.read(tmp_path)
+    for name, least, input_ssim in [("real20", 20.3, 0.7493), ("nature", 21.2, 0.7663)]:
+        assert results.datasets[name].output.means["psnr"] >= least
+        assert results.datasets[name].output.means["ssim"] > input_ssim
+    assert "development sets" in (tmp_path / "results.json").read_text(encoding="utf-8")
+
+
+def test_it_leaves_the_held_out_photographs_nearly_alone(remover, reference):
+    photos = [photo for name in ("bsds500", "coco") for photo in find_photos(name, reference / "photos")]
+    clean = [Image.open(photo.path).convert("RGB") for photo in split_by_scene(photos, 0.05, 2, "photos")[1]]
+    assert len(clean) == 30
+    assert np.mean([psnr(remover(image), image) for image in clean]) >= 32
