@@ -31,6 +31,8 @@ class ToneCurve:
 
     def __init__(self, lighting: list[Drawn], like: Tensor) -> None:
         self.is_straight = all((drawn["toe"], drawn["shoulder"]) == (1, 0) for drawn in lighting)
+        if self.is_straight:
+            return
         self.toe, self.shoulder = column(lighting, "toe", like), column(lighting, "shoulder", like)
         self.scale = self._unscaled_light(like.new_tensor(MIDDLE_GREY)) / MIDDLE_GREY
 

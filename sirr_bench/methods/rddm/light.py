@@ -10,15 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sirr_bench.methods.rddm.diffusion import TIMESTEPS
-from sirr_bench.methods.rddm.reduced import MAPS, STATISTICS, at_full_size, block_statistics, shrunk
+from sirr_bench.methods.rddm.reduced import MAPS, STATISTICS, at_full_size, block_statistics, shrunk, zeroed
 
 HEAD_SCALE = 0.5
-
-
-def _zeroed(convolution: nn.Conv2d) -> nn.Conv2d:
-    for parameter in convolution.parameters():
-        nn.init.zeros_(parameter)
-    return convolution
 
 
 class PlainBlock(nn.Module):
@@ -27,7 +21,7 @@ class PlainBlock(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.first = nn.Conv2d(width, width, 3, padding=1)
-        self.second = _zeroed(nn.Conv2d(width, width, 3, padding=1))
+        self.second = zeroed(nn.Conv2d(width, width, 3, padding=1))
 
     def forward(self, features: Tensor) -> Tensor:
         return self.second(self.first(features).relu_()).add_(features)
@@ -72,7 +66,7 @@ class LightUNet(nn.Module):
         self.stem = nn.Conv2d(STATISTICS, finest, 3, padding=1, padding_mode="replicate")
         self.trunk = Level(finest, coarser)
         self.heads = nn.ModuleList(
-            nn.Sequential(PlainBlock(finest), _zeroed(nn.Conv2d(finest, MAPS, 1))) for _ in range(streams)
+            nn.Sequential(PlainBlock(finest), zeroed(nn.Conv2d(finest, MAPS, 1))) for _ in range(streams)
         )
 
     def forward(self, state: Tensor, timestep: Tensor, mixture: Tensor) -> list[Tensor]:
@@ -83,11 +77,14 @@ class LightUNet(nn.Module):
         return [residual, *(reflection.sub_(1) for reflection in others)]
 
     def _averaged_maps(self, state: Tensor, mixture: Tensor, time: Tensor) -> Tensor:
-        answers = []
+        answers: list[Tensor] = []
+        by_size: dict[torch.Size, Tensor] = {}  # a small image is the same in several views
         for side in sorted(self.view_sizes, reverse=True):
             state, mixture = (shrunk(image, self.view_multiple, side) for image in (state, mixture))
-            mirrored = self._maps(state.flip(-1), mixture.flip(-1), time).flip(-1)
-            answers.append((self._maps(state, mixture, time) + mirrored) / 2)
+            if mixture.shape not in by_size:
+                mirrored = self._maps(state.flip(-1), mixture.flip(-1), time).flip(-1)
+                by_size[mixture.shape] = (self._maps(state, mixture, time) + mirrored) / 2
+            answers.append(by_size[mixture.shape])
         return torch.stack([F.interpolate(each, answers[0].shape[-2:], mode="bilinear") for each in answers]).mean(0)
 
     def _maps(self, state: Tensor, mixture: Tensor, time: Tensor) -> Tensor:

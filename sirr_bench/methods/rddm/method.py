@@ -103,9 +103,8 @@ class RDDM(Method):
         if others:
             # Skipped samples are zeroed, not dropped, so that every parameter has a gradient on every rank.
             counted = (batch.has_reflection | (self.real_reflection == "difference")).reshape(-1, 1, 1, 1)
-            terms |= self._stream_losses(
-                "reflection", others[0] * counted, _signed(batch.reflection) * counted
-            )  # Eq. 2
+            reflection = _signed(batch.reflection) * counted
+            terms |= self._stream_losses("reflection", others[0] * counted, reflection)  # Eq. 2
         return terms
 
     def separate(self, observation: Observation) -> Prediction:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from sirr_bench.methods.rddm.blocks import Attention, Enlarge, LinearAttention, ResidualBlock, TimeEmbedding
-from sirr_bench.methods.rddm.reduced import MAPS, STATISTICS, at_full_size, block_statistics
+from sirr_bench.methods.rddm.reduced import MAPS, STATISTICS, at_full_size, block_statistics, zeroed
 
 
 class Stream(nn.Module):
@@ -19,10 +19,7 @@ class Stream(nn.Module):
         self.stem = nn.Conv2d(6, width, 7, padding=3) if reduction == 1 else nn.Conv2d(STATISTICS, width, 3, padding=1)
         self.stem_block = ResidualBlock(width, width, 4 * width) if own_block else None
         self.head_block = ResidualBlock(2 * width, width, 4 * width)
-        self.head = nn.Conv2d(width, 3 if reduction == 1 else MAPS, 1)
-        if reduction > 1:
-            for parameter in self.head.parameters():
-                nn.init.zeros_(parameter)
+        self.head = nn.Conv2d(width, 3, 1) if reduction == 1 else zeroed(nn.Conv2d(width, MAPS, 1))
 
     def enter(self, inputs: Tensor, time: Tensor) -> Tensor:
         features = self.stem(inputs)

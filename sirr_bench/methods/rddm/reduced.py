@@ -4,11 +4,17 @@ import math
 from collections.abc import Callable
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 #: Channels of `block_statistics`, and of the maps that `at_full_size` takes.
 STATISTICS, MAPS = 15, 6
+
+
+def zeroed(convolution: nn.Conv2d) -> nn.Conv2d:
+    for parameter in convolution.parameters():
+        nn.init.zeros_(parameter)
+    return convolution
 
 
 def shrunk(image: Tensor, multiple: int, side: float = math.inf) -> Tensor:
