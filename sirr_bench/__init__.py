@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sirr_bench.prediction import Remover
+    from sirr_bench.evaluation.prediction import Remover
 
 __all__ = ["Remover"]
 __version__ = "0.2.0"
@@ -13,6 +13,6 @@ def __getattr__(name: str) -> Any:
     """`Remover` brings in torch, which most commands do without."""
     if name != "Remover":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from sirr_bench.prediction import Remover
+    from sirr_bench.evaluation.prediction import Remover
 
     return Remover

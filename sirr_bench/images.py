@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageCms, ImageFile, PngImagePlugin, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 
+from sirr_bench._system.files import atomic_path
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import atomic_path
 
 if TYPE_CHECKING:
     from torch import Tensor

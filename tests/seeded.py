@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 from sirr_bench.batch import Batch
-from sirr_bench.randomness import generator
+from sirr_bench.data.randomness import generator
 
 
 def uniform(*shape, seed=0):

@@ -11,14 +11,14 @@ from skimage import data
 from skimage.metrics import peak_signal_noise_ratio
 
 from sirr_bench import Remover
-from sirr_bench.configs import load_config
+from sirr_bench.checkpoints.format import BUNDLED, Checkpoint
+from sirr_bench.config.files import load_config
+from sirr_bench.config.settings import resolve
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.split import split_by_scene
 from sirr_bench.errors import UserError
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
-from sirr_bench.training.checkpoints import BUNDLED, Checkpoint
-from sirr_bench.training.settings import resolve
 from tests.running import FAST_METRICS, STORED_CHECKPOINT, refusal, run
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sirr_bench.configs import load_config, merge
+from sirr_bench.config.files import load_config, merge
 from sirr_bench.errors import UserError
 
 

@@ -15,7 +15,7 @@ import pytest
 import torch
 import yaml
 
-from sirr_bench.data.layouts import read_folder
+from sirr_bench.data.sets.layouts import read_folder
 from sirr_bench.errors import UserError
 from sirr_bench.training.run_folder import newest_checkpoint
 from tests.forking import Forked, run_forked

@@ -3,12 +3,12 @@
 import pytest
 import torch
 
-from sirr_bench.configs import SHIPPED, load_config, merge
+from sirr_bench.config.files import SHIPPED, load_config, merge
+from sirr_bench.config.settings import build
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
 from sirr_bench.reporting.rows import load_rows
 from sirr_bench.studies.definition import load_study
-from sirr_bench.training.settings import build
 from tests.running import FAST_METRICS, last, refusal, run, write_pairs
 
 

@@ -6,9 +6,9 @@ from csv import DictReader
 import numpy as np
 import pytest
 
+from sirr_bench.checkpoints.format import Checkpoint
 from sirr_bench.evaluation.results import Results, differences
 from sirr_bench.images import read_pixels
-from sirr_bench.training.checkpoints import Checkpoint
 from tests.running import FAST_METRICS, STORED_CHECKPOINT, rows, run
 
 SCORED = STORED_CHECKPOINT.parent / "scored"

@@ -3,7 +3,7 @@ extends: [../voc-and-real.yaml]
 name: CoRRN
 model:
   init_args:
-    network: {class_path: sirr_bench.methods.baselines.corrn.CoRRN}
+    network: {class_path: sirr_bench.methods.baselines.corrn.CoRRNetwork}
     terms:
       pixel: {class_path: sirr_bench.losses.pixel.Pixel, init_args: {l1: 1}}
       ssim: {class_path: sirr_bench.losses.structure.Ssim, init_args: {weight: 0.8}}

@@ -3,7 +3,7 @@ extends: [../voc-and-real.yaml]
 name: DSRNet
 model:
   init_args:
-    network: {class_path: sirr_bench.methods.baselines.dsrnet.DSRNet}
+    network: {class_path: sirr_bench.methods.baselines.dsrnet.DSRNetwork}
     terms:
       pixel: {class_path: sirr_bench.losses.pixel.Pixel, init_args: {mse: 0.3, gradient: 0.6}}
       reflection_pixel: {class_path: sirr_bench.losses.pixel.Pixel, init_args: {mse: 0.3, gradient: 0.6, layer: reflection}}

@@ -3,7 +3,7 @@ extends: [../voc-and-real.yaml]
 name: Zhang et al.
 model:
   init_args:
-    network: {class_path: sirr_bench.methods.baselines.zhang.Zhang}
+    network: {class_path: sirr_bench.methods.baselines.zhang.ZhangNetwork}
     # Their perceptual loss compares pixels and features on a scale of 0 to 255, so its weight of 0.2 is 51 here.
     terms:
       pixel: {class_path: sirr_bench.losses.pixel.Pixel, init_args: {l1: 51}}

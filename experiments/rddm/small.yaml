@@ -3,8 +3,8 @@
 extends: paper.yaml
 name: RDDM (small)
 model:
+  class_path: sirr_bench.methods.compact.Light
   init_args:
-    network: light
     width: 8
     multipliers: [3, 6, 8, 12]
     reduction: 4

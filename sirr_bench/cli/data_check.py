@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sirr_bench._system.environment import data_root
 from sirr_bench.cli.parser import command_parser
-from sirr_bench.configs import as_list
-from sirr_bench.data.catalog import REPACK, SOURCES
-from sirr_bench.data.checks import Finding, check_photos, check_root, check_sets
-from sirr_bench.environment import data_root
+from sirr_bench.config.files import as_list
+from sirr_bench.data.sets.catalog import REPACK, SOURCES
+from sirr_bench.data.sets.checks import Finding, check_photos, check_root, check_sets
 
 
 def main(arguments: Sequence[str]) -> int:

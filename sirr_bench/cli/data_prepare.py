@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sirr_bench._system.environment import data_root
 from sirr_bench.cli.parser import command_parser
-from sirr_bench.data.catalog import required_root
-from sirr_bench.data.preparation import plan, prepare
-from sirr_bench.environment import data_root
+from sirr_bench.data.sets.catalog import required_root
+from sirr_bench.data.sets.preparation import plan, prepare
 
 
 def main(arguments: Sequence[str]) -> int:

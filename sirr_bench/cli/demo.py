@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sirr_bench.cli.parser import command_parser
-from sirr_bench.configs import SHIPPED, load_config, merge
-from sirr_bench.demo import run_demo
+from sirr_bench.config.files import SHIPPED, load_config, merge
 from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
 from sirr_bench.reporting.formats import render
+from sirr_bench.studies.demo import run_demo
 from sirr_bench.training.run_folder import new_folder
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from sirr_bench.cli.layers import parse_layers
 from sirr_bench.cli.parser import command_parser
+from sirr_bench.config.settings import FIT_DEFAULTS, add_fit_sections
 from sirr_bench.errors import require
 from sirr_bench.training.fit import fit
 from sirr_bench.training.run_folder import last_checkpoint
-from sirr_bench.training.settings import FIT_DEFAULTS, add_fit_sections
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -5,11 +5,11 @@ from copy import deepcopy
 
 from jsonargparse import ArgumentParser
 
+from sirr_bench.checkpoints.format import Checkpoint, checkpoint_path
 from sirr_bench.cli.parser import take_option
-from sirr_bench.configs import Config, load_config, merge
+from sirr_bench.config.files import Config, load_config, merge
+from sirr_bench.config.settings import to_config
 from sirr_bench.errors import require
-from sirr_bench.training.checkpoints import Checkpoint, checkpoint_path
-from sirr_bench.training.settings import to_config
 
 Filter = Callable[[Config], Config]
 

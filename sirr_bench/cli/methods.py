@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 
 from sirr_bench.cli.parser import command_parser
-from sirr_bench.configs import SHIPPED, load_config
+from sirr_bench.config.files import SHIPPED, load_config
+from sirr_bench.config.settings import build
 from sirr_bench.methods.baselines.original_weights import ORIGINALS
-from sirr_bench.training.settings import build
 
 
 def main(arguments: Sequence[str]) -> int:

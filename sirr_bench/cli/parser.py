@@ -8,8 +8,8 @@ from typing import Any
 from docstring_parser import parse
 
 from sirr_bench.cli.main import COMMANDS
+from sirr_bench.config.parser import Parser
 from sirr_bench.errors import UserError
-from sirr_bench.parsing import Parser
 
 
 def command_parser(command: str) -> Parser:

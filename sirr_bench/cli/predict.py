@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
+from sirr_bench.checkpoints.format import BUNDLED
 from sirr_bench.cli.layers import parse_layers, sections
 from sirr_bench.cli.parser import add_flat_options, command_parser
+from sirr_bench.config.settings import add_model_section
 from sirr_bench.errors import UserError
-from sirr_bench.prediction import Predicting, find_inputs, load_method, predict
-from sirr_bench.training.checkpoints import BUNDLED
-from sirr_bench.training.settings import add_model_section
+from sirr_bench.evaluation.prediction import Predicting, find_inputs, load_method, predict
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -7,8 +7,8 @@ from jsonargparse import ArgumentParser
 
 from sirr_bench.cli.parser import command_parser
 from sirr_bench.cli.scoring_options import add_scoring_options, scoring_options
-from sirr_bench.configs import as_list
-from sirr_bench.data.catalog import find_sets
+from sirr_bench.config.files import as_list
+from sirr_bench.data.sets.catalog import find_sets
 from sirr_bench.errors import require
 from sirr_bench.evaluation.folders import Files, find_predictions, score_sets
 from sirr_bench.evaluation.printing import UNPROCESSED, format_results

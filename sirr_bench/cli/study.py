@@ -9,7 +9,7 @@ from jsonargparse import ArgumentParser
 
 from sirr_bench.cli.main import dispatch
 from sirr_bench.cli.parser import command_parser
-from sirr_bench.configs import merge
+from sirr_bench.config.files import merge
 from sirr_bench.errors import require
 from sirr_bench.reporting.formats import render
 from sirr_bench.studies.definition import Scale, load_study

@@ -6,7 +6,7 @@ from pathlib import Path
 from jsonargparse import ArgumentParser, Namespace
 
 from sirr_bench.cli.parser import command_parser, take_option
-from sirr_bench.configs import as_list, load_config, merge
+from sirr_bench.config.files import as_list, load_config, merge
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import RECIPES, recipe_named

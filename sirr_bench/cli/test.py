@@ -9,10 +9,10 @@ from jsonargparse import Namespace
 from sirr_bench.cli.layers import parse_layers, sections
 from sirr_bench.cli.parser import add_flat_options, command_parser
 from sirr_bench.cli.scoring_options import add_scoring_options, scoring_options
-from sirr_bench.configs import Config
+from sirr_bench.config.files import Config
+from sirr_bench.config.settings import TRAINING_SECTIONS, add_test_sections
 from sirr_bench.evaluation.printing import format_results
-from sirr_bench.training.settings import TRAINING_SECTIONS, add_test_sections
-from sirr_bench.training.testing import Testing, run_test
+from sirr_bench.evaluation.testing import Testing, run_test
 
 
 def main(arguments: Sequence[str]) -> int:

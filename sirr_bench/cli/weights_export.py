@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sirr_bench.checkpoints.exporting import export_checkpoint, without_places
+from sirr_bench.checkpoints.format import Checkpoint, Weights, checkpoint_path
 from sirr_bench.cli.parser import command_parser
-from sirr_bench.configs import flattened
-from sirr_bench.training.checkpoints import Checkpoint, Weights, checkpoint_path
-from sirr_bench.training.exporting import export_checkpoint, without_places
+from sirr_bench.config.files import flattened
 
 
 def main(arguments: Sequence[str]) -> int:

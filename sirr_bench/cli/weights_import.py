@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sirr_bench.checkpoints.importing import import_checkpoint
 from sirr_bench.cli.parser import command_parser
 from sirr_bench.methods.baselines.original_weights import ORIGINALS
-from sirr_bench.training.importing import import_checkpoint
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -10,20 +10,29 @@ from typing import Any
 from lightning.pytorch import LightningDataModule, Trainer
 from torch.utils.data import DataLoader
 
-from sirr_bench.configs import as_list
-from sirr_bench.data.catalog import find_sets
+from sirr_bench._system.threads import usable_cores
+from sirr_bench.config.files import as_list
 from sirr_bench.data.crops import Cropper
 from sirr_bench.data.photos import Photo, find_photos
-from sirr_bench.data.samples import ImageSet
+from sirr_bench.data.randomness import derive_seed
+from sirr_bench.data.sets.catalog import find_sets
+from sirr_bench.data.sets.samples import ImageSet
 from sirr_bench.data.split import split_by_scene
-from sirr_bench.data.stream import Draws, PairSource, RankBatches, Source, Stream, SyntheticSource, collate, to_batch
+from sirr_bench.data.stream import (
+    Draws,
+    PairSource,
+    RankBatches,
+    SampleStream,
+    Source,
+    SyntheticSource,
+    collate,
+    to_batch,
+)
 from sirr_bench.data.synthesis.pairs import PhotoPairs
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import recipe_named
 from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import require
-from sirr_bench.randomness import derive_seed
-from sirr_bench.threads import usable_cores
 
 MOST_WORKERS = 8
 
@@ -127,7 +136,7 @@ class ReflectionData(LightningDataModule):
             lines.append(f"{names}: {mixing}, weight {self.synthetic_weight:g}")
         return lines
 
-    def stream(self, *, held_out: bool) -> Stream:
+    def stream(self, *, held_out: bool) -> SampleStream:
         """The training samples, or the validation samples, which are the same whatever the run's seed."""
         require(self.pairs or self.photos, "There is nothing to train on. Give --data.photos or --data.pairs.")
         size = self.validation_size if held_out else self.crop_size
@@ -139,7 +148,7 @@ class ReflectionData(LightningDataModule):
         if self.photos:
             photos = split_by_scene(self.photographs, self.validation_share, 2, ", ".join(self.photos))[held_out]
             sources.append((SyntheticSource(PhotoPairs(photos, size, self.variation)), self.synthetic_weight))
-        return Stream(sources, "validation" if held_out else self.seed)
+        return SampleStream(sources, "validation" if held_out else self.seed)
 
     def train_dataloader(self) -> DataLoader[Any]:
         trainer = self._attached()

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from sirr_bench._system.environment import data_root, places
+from sirr_bench._system.spreadsheets import headers
 from sirr_bench.data.bundled_photos import BUNDLED, bundled_path
-from sirr_bench.data.samples import as_text, listing
-from sirr_bench.environment import data_root, places
+from sirr_bench.data.sets.samples import as_text, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.images import list_images
-from sirr_bench.spreadsheets import headers
 
 _DIODE_NAME = re.compile(r"(?P<scene>\d{5})_\d{5}_(indoors|outdoor)_\d{3}_\d{3}")
 _CAPTION_COLUMNS = {"caption", "comment"}

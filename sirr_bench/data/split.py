@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
+from sirr_bench.data.randomness import derive_seed
 from sirr_bench.errors import require
-from sirr_bench.randomness import derive_seed
 
 
 class InScene(Protocol):

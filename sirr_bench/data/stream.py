@@ -12,10 +12,10 @@ from torch.utils.data import Dataset
 
 from sirr_bench.batch import Batch
 from sirr_bench.data.crops import Cropper
-from sirr_bench.data.samples import Sample
+from sirr_bench.data.randomness import derive_seed, generator
+from sirr_bench.data.sets.samples import Sample
 from sirr_bench.data.synthesis.pairs import PhotoPairs, synthesise
 from sirr_bench.data.synthesis.recipe import Recipe
-from sirr_bench.randomness import derive_seed, generator
 
 
 class Draw(NamedTuple):
@@ -69,7 +69,7 @@ class PairSource:
         return Draw(layers, seed, False, sample.reflection is not None, sample.prompt, sample.negative_prompt)
 
 
-class Stream(Dataset[Draw]):
+class SampleStream(Dataset[Draw]):
     """Each index picks a source by weight, and a sample of it."""
 
     def __init__(self, sources: Sequence[tuple[Source, float]], seed: int | str) -> None:

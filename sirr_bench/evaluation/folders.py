@@ -7,13 +7,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from sirr_bench.data.folders import plain, wrappers
-from sirr_bench.data.samples import ImageSet, Sample, as_id, listing
+from sirr_bench._system.threads import thread_pool
+from sirr_bench.data.sets.folders import plain, wrappers
+from sirr_bench.data.sets.samples import ImageSet, Sample, as_id, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
 from sirr_bench.evaluation.scorer import Estimate, ImageRecord, Scorer
 from sirr_bench.images import SUFFIXES, Pixels, list_images, read_pixels
-from sirr_bench.threads import thread_pool
 
 Files = dict[tuple[str, str], Path]  # by (set name, id)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sirr_bench.data.samples import Sample
+from sirr_bench.data.sets.samples import Sample
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.protocols import protocol_named, size_of
 from sirr_bench.images import Pixels, read_aligned, to_pixels

@@ -8,11 +8,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from sirr_bench._system.files import write_text
+from sirr_bench._system.spreadsheets import to_csv
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import write_text
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.metrics.weights import WeightsUsed
-from sirr_bench.spreadsheets import to_csv
 
 FORMAT_VERSION = 1
 RESULTS_FILE, PER_IMAGE_FILE = "results.json", "per_image.csv"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sirr_bench.data.samples import ImageSet, listing
+from sirr_bench.data.sets.samples import ImageSet, listing
 from sirr_bench.errors import require
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.protocols import protocol_named

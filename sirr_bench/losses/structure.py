@@ -6,8 +6,8 @@ from kornia.filters import gaussian_blur2d, spatial_gradient
 from torch import Tensor
 from torch.nn import functional as F
 
+from sirr_bench._system.hardware import no_autocast
 from sirr_bench.batch import Batch
-from sirr_bench.hardware import no_autocast
 from sirr_bench.losses.term import Estimate, LayerTerm, Term, image_mean
 
 

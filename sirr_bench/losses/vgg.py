@@ -7,9 +7,9 @@ from torch import Tensor, nn
 from torchvision.models import get_model_weights
 from torchvision.models.vgg import cfgs, make_layers
 
-from sirr_bench.downloads import download
+from sirr_bench._system.downloads import download
+from sirr_bench.checkpoints.foreign import read_foreign
 from sirr_bench.errors import UserError, require
-from sirr_bench.foreign_weights import read_foreign
 
 # A tap is a count of layers, after which features are read.
 FIRST_RELUS = (2, 7, 12, 21, 30)  # relu1_1 to relu5_1 of VGG-19

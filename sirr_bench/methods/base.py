@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.optim import Optimizer
 
 from sirr_bench.batch import Batch, Observation, Prediction
+from sirr_bench.data.randomness import derive_seed
 from sirr_bench.errors import UserError
-from sirr_bench.randomness import derive_seed
 
 
 class Method(LightningModule):

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from sirr_bench._system.hardware import Precision, autocast
 from sirr_bench.batch import Observation, Prediction
+from sirr_bench.data.randomness import derive_seed
 from sirr_bench.errors import UserError, require
-from sirr_bench.hardware import Precision, autocast
 from sirr_bench.methods.base import Method
-from sirr_bench.randomness import derive_seed
 
 TILE_OVERLAP = 0.25
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.models.inception import BasicConv2d, Inception3
 
-from sirr_bench.foreign_weights import read_foreign
+from sirr_bench.checkpoints.foreign import read_foreign
 from sirr_bench.metrics.catalog import PEAK, Levels
 from sirr_bench.metrics.networks import NetworkMetric
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torchvision.models import AlexNet
 
-from sirr_bench.foreign_weights import read_foreign
+from sirr_bench.checkpoints.foreign import read_foreign
 from sirr_bench.metrics.catalog import PEAK, Levels, require_sides
 from sirr_bench.metrics.networks import NetworkMetric
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sirr_bench.downloads import download
-from sirr_bench.environment import cache_folder
+from sirr_bench._system.downloads import download
+from sirr_bench._system.environment import cache_folder
 from sirr_bench.errors import UserError
 from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
 

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib import colormaps
 from PIL import Image
 
+from sirr_bench._system.threads import thread_pool
 from sirr_bench.errors import UserError
 from sirr_bench.evaluation.protocols import protocol_named
 from sirr_bench.evaluation.results import ImageResult
@@ -17,7 +18,6 @@ from sirr_bench.images import Pixels, read_aligned, read_pixels
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.reporting.comparison import Comparison
 from sirr_bench.reporting.entries import Entry
-from sirr_bench.threads import thread_pool
 
 CASES = 3  # at each end
 LONG_SIDE = 640

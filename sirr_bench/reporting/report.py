@@ -5,8 +5,8 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sirr_bench import __version__
+from sirr_bench._system.files import write_text
 from sirr_bench.evaluation.protocols import protocol_named
-from sirr_bench.files import write_text
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.reporting import cases, notes, statistics
 from sirr_bench.reporting.comparison import Comparison

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sirr_bench._system.files import write_text
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import write_text
 
 ROWS_FILE = "rows.json"
 FORMAT_VERSION = 1

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import product
 
+from sirr_bench._system.spreadsheets import to_csv
 from sirr_bench.reporting.comparison import Comparison
 from sirr_bench.reporting.entries import Entry
-from sirr_bench.spreadsheets import to_csv
 
 _COLUMNS = (
     *("method", "kind", "dataset", "images", "metric", "value", "spread", "seeds", "best"),

@@ -9,7 +9,7 @@ from itertools import accumulate, chain
 import torch
 from torch.profiler import ProfilerActivity, profile
 
-from sirr_bench.hardware import default_device, default_precision
+from sirr_bench._system.hardware import default_device, default_precision
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.inference import observe, separate
 from sirr_bench.reporting.rows import Cost

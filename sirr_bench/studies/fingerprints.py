@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from sirr_bench import __version__
+from sirr_bench._system.files import content_hash
+from sirr_bench._system.threads import thread_pool
 from sirr_bench.data.module import ReflectionData
-from sirr_bench.data.samples import ImageSet
-from sirr_bench.files import content_hash
-from sirr_bench.threads import thread_pool
+from sirr_bench.data.sets.samples import ImageSet
 
 
 def key_of(*parts: Any) -> str:

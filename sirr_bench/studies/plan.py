@@ -4,26 +4,26 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from sirr_bench.configs import Config, merge
+from sirr_bench._system.environment import data_root, places
+from sirr_bench._system.hardware import default_device, describe
+from sirr_bench.checkpoints.format import Checkpoint, checkpoint_path
+from sirr_bench.config.files import Config, merge
+from sirr_bench.config.settings import build, resolve
 from sirr_bench.data.module import ReflectionData
-from sirr_bench.data.samples import ImageSet
-from sirr_bench.environment import data_root, places
+from sirr_bench.data.sets.samples import ImageSet
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.folders import find_predictions
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.protocols import protocol_named
 from sirr_bench.evaluation.summary import require_distinct_names
-from sirr_bench.hardware import default_device, describe
 from sirr_bench.methods.base import Method
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.studies.definition import Study, Variant
 from sirr_bench.studies.fingerprints import Fingerprints, key_of
 from sirr_bench.studies.steps import Costing, Scoring, Step, Testing, Training
-from sirr_bench.training.checkpoints import Checkpoint, checkpoint_path
 from sirr_bench.training.fit import prepare_fit
 from sirr_bench.training.run_folder import last_checkpoint
-from sirr_bench.training.settings import build, resolve
 from sirr_bench.training.trainer import make_ready, make_trainer
 
 # Settings that say where and how visibly a run happens. The data's contents stand in for their places.

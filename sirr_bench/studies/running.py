@@ -6,10 +6,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sirr_bench.configs import flattened
+from sirr_bench._system.files import remove_partials, write_text
+from sirr_bench._system.hardware import default_device, default_precision, describe
+from sirr_bench.config.files import flattened
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import remove_partials, write_text
-from sirr_bench.hardware import default_device, default_precision, describe
 from sirr_bench.reporting.comparison import Comparison
 from sirr_bench.reporting.folders import compare_folders
 from sirr_bench.reporting.formats import Format, render

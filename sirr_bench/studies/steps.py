@@ -9,15 +9,15 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from sirr_bench.configs import Config, write_config
+from sirr_bench._system.files import write_text
+from sirr_bench.config.files import Config, write_config
+from sirr_bench.config.settings import build
 from sirr_bench.errors import require
 from sirr_bench.evaluation.results import RESULTS_FILE
-from sirr_bench.files import write_text
 from sirr_bench.reporting.rows import Cost
 from sirr_bench.studies.costs import measure_cost
 from sirr_bench.studies.definition import Study
 from sirr_bench.training.run_folder import best_checkpoint, last_checkpoint
-from sirr_bench.training.settings import build
 from sirr_bench.training.signals import STOP_SIGNALS, STOPPED, handling
 
 #: Runs a sirr-bench command in this process, and raises if it fails.

@@ -15,16 +15,16 @@ from lightning.pytorch.cli import instantiate_class
 from lightning.pytorch.loggers import CSVLogger
 from torch.optim import Optimizer
 
-from sirr_bench.configs import Config, merge
+from sirr_bench.checkpoints.format import Checkpoint, Origin, checkpoint_path
+from sirr_bench.config.files import Config, merge
+from sirr_bench.config.settings import build, resolve
 from sirr_bench.errors import UserError, require
 from sirr_bench.methods.base import Method
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.training import run_folder
-from sirr_bench.training.checkpoints import Checkpoint, Origin, checkpoint_path
 from sirr_bench.training.saving import Saving
 from sirr_bench.training.scoring import ValidationScoring
-from sirr_bench.training.settings import build, resolve
 from sirr_bench.training.signals import WARNING_SIGNALS, handling
 from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.optim.optimizer import ParamsT
 
-from sirr_bench.hardware import autocast, default_precision
+from sirr_bench._system.hardware import autocast, default_precision
 
 NEWTON_SCHULZ = 3.4445, -4.775, 2.0315
 ITERATIONS = 5

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from sirr_bench.configs import read_yaml
+from sirr_bench._system.files import remove_partials, sole_use
+from sirr_bench.checkpoints.format import Checkpoint
+from sirr_bench.config.files import read_yaml
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import remove_partials, sole_use
-from sirr_bench.training.checkpoints import Checkpoint
 
 # Lightning starts the other local ranks by running the command again. They learn the folder from here.
 _INHERITED = "SIRR_BENCH_RUN_FOLDER"

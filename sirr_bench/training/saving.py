@@ -7,11 +7,11 @@ from typing import Any
 import torch
 from lightning.pytorch import Callback, LightningModule, Trainer
 
-from sirr_bench.configs import write_config
+from sirr_bench.checkpoints.format import Origin
+from sirr_bench.config.files import write_config
 from sirr_bench.errors import UserError
 from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.training import run_folder
-from sirr_bench.training.checkpoints import Origin
 from sirr_bench.training.signals import STOPPED, take_over_signals
 
 

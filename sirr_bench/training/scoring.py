@@ -8,15 +8,15 @@ from lightning.pytorch import Callback, LightningModule, Trainer
 from lightning.pytorch.loggers import WandbLogger
 from torch import Tensor
 
+from sirr_bench._system.hardware import no_autocast
 from sirr_bench.batch import Batch, Observation, Prediction
-from sirr_bench.data.samples import ImageSet, Sample
+from sirr_bench.data.sets.samples import ImageSet, Sample
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.results import saved_output
 from sirr_bench.evaluation.scorer import ImageRecord, Scorer
 from sirr_bench.evaluation.summary import summarise
-from sirr_bench.hardware import no_autocast
 from sirr_bench.images import to_pixels, to_tensor, write_pixels
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.inference import observe, separate

@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from lightning.pytorch.loggers import WandbLogger
 
-from sirr_bench import environment
-from sirr_bench.training.checkpoints import Origin
+from sirr_bench._system import environment
+from sirr_bench.checkpoints.format import Origin
 
 Mode = Literal["online", "offline", "disabled"]
 

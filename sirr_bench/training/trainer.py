@@ -14,11 +14,11 @@ from lightning.pytorch.plugins.environments import ClusterEnvironment, Lightning
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
-from sirr_bench.configs import as_list
+from sirr_bench._system.hardware import default_device, default_precision, reuse_freed_memory
+from sirr_bench.checkpoints.format import AtomicCheckpointIO, Checkpoint, Weights
+from sirr_bench.config.files import as_list
 from sirr_bench.errors import UserError, require
-from sirr_bench.hardware import default_device, default_precision, reuse_freed_memory
 from sirr_bench.methods.base import Method
-from sirr_bench.training.checkpoints import AtomicCheckpointIO, Checkpoint, Weights
 from sirr_bench.training.progress import Progress
 from sirr_bench.training.signals import DefaultSignals
 

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
-from sirr_bench.data import archives, manifests
-from sirr_bench.data.catalog import find_sets
+from sirr_bench._system.files import sole_use
 from sirr_bench.data.photos import find_photos
-from sirr_bench.files import sole_use
+from sirr_bench.data.sets import archives, manifests
+from sirr_bench.data.sets.catalog import find_sets
 from tests.data.fake_sets import REAL_TRAINING, SIR2_500, paired, put, repack, tree
 from tests.running import refusal, run
 

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from sirr_bench.cli.main import main
-from sirr_bench.data.layouts import read_folder
 from sirr_bench.data.photos import find_photos
+from sirr_bench.data.sets.layouts import read_folder
 from sirr_bench.data.synthesis.preview import GAP, HEADING
 from sirr_bench.data.synthesis.writer import SETTINGS
 from sirr_bench.images import read_pixels

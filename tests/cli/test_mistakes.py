@@ -4,8 +4,8 @@ import pytest
 from torch import nn
 
 from sirr_bench.cli.main import COMMANDS, usage
-from sirr_bench.configs import load_config
-from sirr_bench.training.settings import resolve
+from sirr_bench.config.files import load_config
+from sirr_bench.config.settings import resolve
 from tests.running import refusal
 
 

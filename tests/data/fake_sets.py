@@ -5,7 +5,7 @@ from functools import cache
 
 from PIL import Image
 
-from sirr_bench.data import manifests
+from sirr_bench.data.sets import manifests
 
 REAL_TRAINING = sorted({str(number) for number in range(1, 110)} - manifests.REAL20)[:89]
 SIR2_500 = manifests.SIR2_OBJECTS | manifests.SIR2_POSTCARD | manifests.SIR2_WILD_101

@@ -1,7 +1,7 @@
 import pytest
 
-from sirr_bench.data.captions import write_captions, write_scenes
-from sirr_bench.data.layouts import read_folder
+from sirr_bench.data.sets.captions import write_captions, write_scenes
+from sirr_bench.data.sets.layouts import read_folder
 from sirr_bench.errors import UserError
 from tests.data.fake_sets import paired, tree
 

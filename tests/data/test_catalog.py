@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from sirr_bench.cli.main import main
-from sirr_bench.data import manifests
-from sirr_bench.data.catalog import find_sets
+from sirr_bench.data.sets import manifests
+from sirr_bench.data.sets.catalog import find_sets
 from sirr_bench.errors import UserError
 from tests.data.fake_sets import REAL_TRAINING, SIR2_500, paired, put, repack, tree
 

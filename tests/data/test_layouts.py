@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from sirr_bench.data.layouts import read_folder, unlabelled
-from sirr_bench.data.paired import UNFINISHED
+from sirr_bench.data.sets.layouts import read_folder, unlabelled
+from sirr_bench.data.sets.paired import UNFINISHED
 from sirr_bench.errors import UserError
 from tests.data.fake_sets import paired, put, tree
 

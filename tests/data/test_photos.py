@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sirr_bench.data import demo
-from sirr_bench.data.layouts import read_folder
 from sirr_bench.data.photos import find_photos
+from sirr_bench.data.sets import demo
+from sirr_bench.data.sets.layouts import read_folder
 from sirr_bench.errors import UserError
 from tests.data.fake_sets import put
 

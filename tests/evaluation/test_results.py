@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sirr_bench.data.samples import ImageSet, Sample
+from sirr_bench.data.sets.samples import ImageSet, Sample
 from sirr_bench.errors import UserError
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.printing import format_results

@@ -2,7 +2,7 @@ import pytest
 import torch
 from torchvision.models.vgg import cfgs, make_layers
 
-from sirr_bench.configs import SHIPPED, load_config
+from sirr_bench.config.files import SHIPPED, load_config
 from sirr_bench.errors import UserError
 from sirr_bench.losses.vgg import POOLS_OF_VGG16_BN, Vgg
 from tests.methods.baselines.stand_ins import save_vgg

@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch import nn
 
-from sirr_bench.configs import SHIPPED
+from sirr_bench.config.files import SHIPPED
 from sirr_bench.errors import UserError
 from sirr_bench.evaluation.results import Results
 from sirr_bench.losses.pixel import Pixel

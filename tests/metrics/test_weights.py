@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from sirr_bench._system.downloads import download
 from sirr_bench.cli.main import main
-from sirr_bench.downloads import download
 from sirr_bench.errors import UserError
 from sirr_bench.metrics.weights import WEIGHT_FILES, available_metrics, load_metrics, weights_path
 from tests.evaluation.pictures import write_set

@@ -15,14 +15,14 @@ from itertools import pairwise
 import torch
 from torch.nn import functional as F
 
-from sirr_bench import randomness
-from sirr_bench.configs import load_config, merge
-from sirr_bench.hardware import autocast
+from sirr_bench._system.hardware import autocast
+from sirr_bench.config.files import load_config, merge
+from sirr_bench.config.settings import build, resolve
+from sirr_bench.data import randomness
 from sirr_bench.methods.inference import separate
 from sirr_bench.methods.ldiffer.architectures import SD15
 from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.training.fit import make_optimizer
-from sirr_bench.training.settings import build, resolve
 from sirr_bench.training.trainer import make_ready
 from tests import seeded
 from tests.methods.ldiffer import references

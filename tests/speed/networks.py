@@ -6,12 +6,12 @@ from dataclasses import fields, replace
 import torch
 from torch.nn import functional as F
 
-from sirr_bench.configs import load_config, merge
-from sirr_bench.hardware import autocast, default_device, default_precision
+from sirr_bench._system.hardware import autocast, default_device, default_precision
+from sirr_bench.config.files import load_config, merge
+from sirr_bench.config.settings import build, resolve
 from sirr_bench.methods.inference import observe, separate
 from sirr_bench.studies.costs import peak_allocation
 from sirr_bench.training.fit import make_optimizer
-from sirr_bench.training.settings import build, resolve
 from sirr_bench.training.trainer import make_ready
 from tests import seeded
 from tests.speed import peers

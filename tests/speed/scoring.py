@@ -101,7 +101,7 @@ def five(root, settings):
     """Under `ntire`, whose SSIM window is pyiqa's. The peer's networks are loaded, and its borders cut, beforehand."""
     import torch
 
-    from sirr_bench.hardware import default_device
+    from sirr_bench._system.hardware import default_device
     from tests.metrics import peers
     from tests.metrics.stand_ins import write_stand_ins
 

@@ -6,13 +6,13 @@ import time
 
 import torch
 
-from sirr_bench.configs import load_config, merge
+from sirr_bench._system.hardware import autocast, default_precision
+from sirr_bench.config.files import load_config, merge
+from sirr_bench.config.settings import build
 from sirr_bench.data.stream import collate, to_batch
 from sirr_bench.data.synthesis.path_traced import Mitsuba
 from sirr_bench.data.synthesis.variants import LLVM
-from sirr_bench.hardware import autocast, default_precision
 from sirr_bench.training.fit import make_optimizer
-from sirr_bench.training.settings import build
 from sirr_bench.training.trainer import make_ready
 from tests.data.synthesis.oracle import CASES, photographs
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from lightning.pytorch import Callback
 
-from sirr_bench import randomness
+from sirr_bench.data import randomness
 
 
 class Interrupt(Callback):

@@ -7,13 +7,13 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
+from sirr_bench.checkpoints import format as checkpoints
+from sirr_bench.checkpoints.exporting import without_places
 from sirr_bench.cli.layers import parse_layers, sections
 from sirr_bench.cli.parser import command_parser
+from sirr_bench.config.settings import add_model_section
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
-from sirr_bench.training import checkpoints
-from sirr_bench.training.exporting import without_places
-from sirr_bench.training.settings import add_model_section
 from tests.running import FAST_METRICS, TINY_FIT, last, refusal, run, saved, write_pairs
 
 

@@ -7,16 +7,16 @@ import torch
 import yaml
 from skimage.metrics import peak_signal_noise_ratio
 
+from sirr_bench._system.files import sole_use
+from sirr_bench.checkpoints import format as checkpoints
+from sirr_bench.config.settings import build
 from sirr_bench.data.stream import collate, to_batch
+from sirr_bench.evaluation.prediction import load_method
 from sirr_bench.evaluation.results import Results
-from sirr_bench.files import sole_use
 from sirr_bench.images import to_pixels
 from sirr_bench.methods.inference import separate
-from sirr_bench.prediction import load_method
-from sirr_bench.training import checkpoints
 from sirr_bench.training.ema import Ema
 from sirr_bench.training.schedule import Schedule
-from sirr_bench.training.settings import build
 from tests.forking import Forked, run_forked
 from tests.running import (
     FAST_METRICS,

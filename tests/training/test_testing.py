@@ -3,7 +3,7 @@ import signal
 import pytest
 import yaml
 
-from sirr_bench.files import sole_use
+from sirr_bench._system.files import sole_use
 from tests.forking import run_forked
 from tests.running import FAST_METRICS, STORED_CHECKPOINT, files, refusal, run, write_pairs
 from tests.training.probes import option

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sirr_bench.data.randomness import generator
 from sirr_bench.data.synthesis.draws import Drawn, Range, check_settings, column
 from sirr_bench.data.synthesis.recipe import Layers, Recipe
 from sirr_bench.errors import require
-from sirr_bench.randomness import generator
 
 GAMMA = 2.2
 

@@ -9,13 +9,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sirr_bench.data.randomness import generator
 from sirr_bench.data.synthesis.draws import Drawn, Range, check_settings, column, log_uniform
 from sirr_bench.data.synthesis.light import ToneCurve, lit, to_linear
 from sirr_bench.data.synthesis.recipe import Layers, Recipe
 from sirr_bench.data.synthesis.scene import LENGTHS, Scene
 from sirr_bench.data.synthesis.views import Views
 from sirr_bench.errors import require
-from sirr_bench.randomness import generator
 
 
 @dataclass(frozen=True)

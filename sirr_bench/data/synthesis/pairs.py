@@ -10,14 +10,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sirr_bench._system.hardware import no_autocast
 from sirr_bench.data.crops import Cropper
 from sirr_bench.data.photos import Photo
+from sirr_bench.data.randomness import generator
 from sirr_bench.data.synthesis.recipe import IMAGES, Layers, Recipe
 from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import require
-from sirr_bench.hardware import no_autocast
 from sirr_bench.images import Pixels, read_photograph, round_to_8_bits
-from sirr_bench.randomness import generator
 
 #: A reflection has no caption when it changes the mixture by less than this: see `visibility`.
 FAINTEST_VISIBLE = 4 / 255

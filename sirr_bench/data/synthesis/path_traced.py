@@ -8,13 +8,13 @@ from typing import Literal
 import torch
 from torch import Tensor
 
+from sirr_bench.data.randomness import derive_seed
 from sirr_bench.data.synthesis.optical import PaperScene
 from sirr_bench.data.synthesis.scene import Scene
 from sirr_bench.data.synthesis.tracing import trace
 from sirr_bench.data.synthesis.variants import working_variant
 from sirr_bench.data.synthesis.views import Views
 from sirr_bench.errors import require
-from sirr_bench.randomness import derive_seed
 
 _ONE_RENDER = threading.Lock()  # each already uses every core
 

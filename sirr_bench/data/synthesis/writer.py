@@ -9,17 +9,17 @@ from typing import Any
 
 from tqdm import tqdm
 
-from sirr_bench.data.captions import write_captions, write_scenes
-from sirr_bench.data.paired import UNFINISHED
+from sirr_bench._system.files import remove_partials, sole_use, write_text
+from sirr_bench._system.threads import thread_pool
 from sirr_bench.data.photos import Photo
-from sirr_bench.data.samples import listing
+from sirr_bench.data.randomness import derive_seed
+from sirr_bench.data.sets.captions import write_captions, write_scenes
+from sirr_bench.data.sets.paired import UNFINISHED
+from sirr_bench.data.sets.samples import listing
 from sirr_bench.data.synthesis.pairs import PhotoPairs, draw_samples
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import remove_partials, sole_use, write_text
 from sirr_bench.images import to_pixels, write_pixels
-from sirr_bench.randomness import derive_seed
-from sirr_bench.threads import thread_pool
 
 SETTINGS = "synthesis.json"
 RECORDS = "samples.jsonl"

@@ -12,7 +12,7 @@ from sirr_bench.methods.baselines.blocks import conv
 COPIES = 3
 
 
-class CoRRN(nn.Module):
+class CoRRNetwork(nn.Module):
     """One trained VGG-16 under two decoders: that of the edge map guides that of the transmission.
 
     Args:
@@ -79,8 +79,8 @@ def _unit(before: int, after: int, kernel: int) -> nn.Sequential:
 
 def _chain(before: int, *layers: tuple[int, int]) -> nn.Sequential:
     """Units in a row, each given as (channels, kernel)."""
-    inputs = [before, *(after for after, _ in layers)]
-    return nn.Sequential(*(_unit(channels, *layer) for channels, layer in zip(inputs, layers, strict=False)))
+    widths = [before, *(after for after, _ in layers)]
+    return nn.Sequential(*(_unit(channels, *layer) for channels, layer in zip(widths, layers, strict=False)))
 
 
 def _doubling(before: int, after: int, runs: int = 1) -> nn.Sequential:

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torchvision.ops import SqueezeExcitation
 
-from sirr_bench.hardware import no_autocast
+from sirr_bench._system.hardware import no_autocast
 from sirr_bench.losses.term import Estimate
 from sirr_bench.methods.baselines.blocks import ConvLstm, ConvRelu, ImageHead, Memory, ResidualBlock, conv
 from sirr_bench.methods.baselines.hourglass import ROUNDS, Decoder, Encoder

@@ -16,7 +16,7 @@ from sirr_bench.losses.vgg import FIRST_RELUS, Vgg
 from sirr_bench.methods.baselines.blocks import conv
 
 
-class DSRNet(nn.Module):
+class DSRNetwork(nn.Module):
     """A two-stream U-Net over a pyramid of VGG features. The defaults are DSRNet-L.
 
     Args:

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sirr_bench.hardware import no_autocast
+from sirr_bench._system.hardware import no_autocast
 from sirr_bench.losses.vgg import Vgg
 
 

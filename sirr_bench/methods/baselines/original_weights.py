@@ -9,9 +9,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from sirr_bench._system.files import content_hash
+from sirr_bench.checkpoints.foreign import read_foreign
 from sirr_bench.errors import require
-from sirr_bench.files import content_hash
-from sirr_bench.foreign_weights import read_foreign
 from sirr_bench.methods.baselines import original_names as names
 
 Parts = dict[str, Any]

@@ -10,7 +10,7 @@ from sirr_bench.methods.baselines.blocks import conv
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv, hypercolumn
 
 
-class Zhang(nn.Module):
+class ZhangNetwork(nn.Module):
     """Dilated convolutions over a hypercolumn, which give both layers.
 
     Args:

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from sirr_bench.hardware import autocast
+from sirr_bench._system.hardware import autocast
 
 #: Larger images go through the VAE in blended tiles of this side, which bounds its memory.
 TILE = 1280

@@ -9,12 +9,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from sirr_bench.data.randomness import generator
 from sirr_bench.errors import UserError, require
 from sirr_bench.methods.ldiffer import libraries
 from sirr_bench.methods.ldiffer.architectures import SCHEDULER, Architecture
 from sirr_bench.methods.ldiffer.autoencoder import Autoencoder, autocast_dtype
 from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS, Diffusion
-from sirr_bench.randomness import generator
 
 #: The subfolders of a backbone, and the class that reads each.
 PARTS = {

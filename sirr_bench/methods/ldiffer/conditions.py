@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from sirr_bench.hardware import no_autocast
+from sirr_bench._system.hardware import no_autocast
 from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS
 
 #: γ = β of Eq. 17, by timestep.

@@ -5,7 +5,7 @@ import pkgutil
 from functools import cache
 from typing import Any
 
-from sirr_bench import environment
+from sirr_bench._system import environment
 
 
 def find(name: str) -> Any:

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from sirr_bench import randomness
 from sirr_bench.batch import Batch, Observation, Prediction
+from sirr_bench.data import randomness
 from sirr_bench.errors import require
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.ldiffer.architectures import SD15

@@ -9,12 +9,13 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from tqdm import tqdm
 
-from sirr_bench import hardware, randomness
+from sirr_bench._system import hardware
+from sirr_bench._system.files import durable_file
+from sirr_bench.checkpoints.foreign import read_foreign
+from sirr_bench.data import randomness
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.synthesis.pairs import PhotoPairs
 from sirr_bench.errors import require
-from sirr_bench.files import durable_file
-from sirr_bench.foreign_weights import read_foreign
 from sirr_bench.methods.ldiffer.architectures import SMALL
 from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS

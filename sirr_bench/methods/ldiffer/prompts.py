@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sirr_bench.randomness import generator
+from sirr_bench.data.randomness import generator
 
 Descriptions = Literal["both", "no_negative", "none", "swapped", "wrong"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from sirr_bench import randomness
+from sirr_bench.data import randomness
 from sirr_bench.errors import require
 from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.branches import Branches

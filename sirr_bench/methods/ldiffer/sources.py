@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from filelock import FileLock
 
-from sirr_bench import environment
+from sirr_bench._system import environment
 from sirr_bench.errors import UserError, require
 from sirr_bench.methods.ldiffer.architectures import DEBUG, SMALL
 from sirr_bench.methods.ldiffer.backbone import PARTS, Backbone

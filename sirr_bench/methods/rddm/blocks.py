@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from sirr_bench.hardware import no_autocast
+from sirr_bench._system.hardware import no_autocast
 
 EPSILON = 1e-5
 GROUPS = 8
@@ -34,8 +34,8 @@ class StandardisedConv(nn.Conv2d):
     Inference standardises them once.
     """
 
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__(inputs, outputs, 3, padding=1)
+    def __init__(self, in_channels: int, out_channels: int) -> None:
+        super().__init__(in_channels, out_channels, 3, padding=1)
         self._folded: tuple[object, Tensor] | None = None
 
     def forward(self, features: Tensor) -> Tensor:
@@ -52,13 +52,13 @@ class StandardisedConv(nn.Conv2d):
         return F.layer_norm(filters, filters.shape[1:], eps=EPSILON).permute(0, 3, 1, 2)
 
 
-class ResidualBlock(nn.Module):
-    def __init__(self, inputs: int, outputs: int, time_width: int) -> None:
+class TimedBlock(nn.Module):
+    def __init__(self, in_channels: int, out_channels: int, time_width: int) -> None:
         super().__init__()
-        self.modulation = nn.Linear(time_width, 2 * outputs)
-        self.first = nn.Sequential(StandardisedConv(inputs, outputs), nn.GroupNorm(GROUPS, outputs))
-        self.second = nn.Sequential(StandardisedConv(outputs, outputs), nn.GroupNorm(GROUPS, outputs))
-        self.shortcut = nn.Identity() if inputs == outputs else nn.Conv2d(inputs, outputs, 1)
+        self.modulation = nn.Linear(time_width, 2 * out_channels)
+        self.first = nn.Sequential(StandardisedConv(in_channels, out_channels), nn.GroupNorm(GROUPS, out_channels))
+        self.second = nn.Sequential(StandardisedConv(out_channels, out_channels), nn.GroupNorm(GROUPS, out_channels))
+        self.shortcut = nn.Identity() if in_channels == out_channels else nn.Conv2d(in_channels, out_channels, 1)
 
     def forward(self, features: Tensor, time: Tensor) -> Tensor:
         convolve, norm = self.first
@@ -77,8 +77,8 @@ class ResidualBlock(nn.Module):
 class Enlarge(nn.Sequential):
     """Nearest-neighbour doubling and a 3×3 convolution, run as the equal transposed convolution: 4/9 of the work."""
 
-    def __init__(self, inputs: int, outputs: int) -> None:
-        super().__init__(nn.Upsample(scale_factor=2), nn.Conv2d(inputs, outputs, 3, padding=1))
+    def __init__(self, in_channels: int, out_channels: int) -> None:
+        super().__init__(nn.Upsample(scale_factor=2), nn.Conv2d(in_channels, out_channels, 3, padding=1))
 
     def forward(self, features: Tensor) -> Tensor:
         convolution = cast(nn.Conv2d, self[1])

@@ -6,7 +6,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from sirr_bench.methods.rddm.blocks import Attention, Enlarge, LinearAttention, ResidualBlock, TimeEmbedding
+from sirr_bench.methods.rddm.blocks import Attention, Enlarge, LinearAttention, TimedBlock, TimeEmbedding
 from sirr_bench.methods.rddm.reduced import MAPS, STATISTICS, at_full_size, block_statistics, zeroed
 
 
@@ -17,12 +17,12 @@ class Stream(nn.Module):
         super().__init__()
         self.reduction = reduction
         self.stem = nn.Conv2d(6, width, 7, padding=3) if reduction == 1 else nn.Conv2d(STATISTICS, width, 3, padding=1)
-        self.stem_block = ResidualBlock(width, width, 4 * width) if own_block else None
-        self.head_block = ResidualBlock(2 * width, width, 4 * width)
+        self.stem_block = TimedBlock(width, width, 4 * width) if own_block else None
+        self.head_block = TimedBlock(2 * width, width, 4 * width)
         self.head = nn.Conv2d(width, 3, 1) if reduction == 1 else zeroed(nn.Conv2d(width, MAPS, 1))
 
-    def enter(self, inputs: Tensor, time: Tensor) -> Tensor:
-        features = self.stem(inputs)
+    def enter(self, images: Tensor, time: Tensor) -> Tensor:
+        features = self.stem(images)
         return features if self.stem_block is None else self.stem_block(features, time)
 
     def leave(self, trunk: Tensor, entered: Tensor, mixture: Tensor, time: Tensor) -> Tensor:
@@ -33,10 +33,10 @@ class Stream(nn.Module):
 class Stage(nn.Module):
     """Two residual blocks, attention, and the convolution that leads to the next scale."""
 
-    def __init__(self, inputs: int, width: int, time_width: int, resample: nn.Module, *, attention: bool) -> None:
+    def __init__(self, in_channels: int, width: int, time_width: int, resample: nn.Module, *, attention: bool) -> None:
         super().__init__()
-        self.first = ResidualBlock(inputs, width, time_width)
-        self.second = ResidualBlock(inputs, width, time_width)
+        self.first = TimedBlock(in_channels, width, time_width)
+        self.second = TimedBlock(in_channels, width, time_width)
         self.attention = LinearAttention(width) if attention else nn.Identity()
         self.resample = resample
 
@@ -71,17 +71,17 @@ class UNet(nn.Module):
             )
             self.down.append(Stage(narrow, narrow, time_width, shrink, attention=linear_attention))
             self.up.insert(0, Stage(wide + narrow, wide, time_width, enlarge, attention=linear_attention))
-        self.before_attention = ResidualBlock(widths[-1], widths[-1], time_width)
+        self.before_attention = TimedBlock(widths[-1], widths[-1], time_width)
         self.attention = Attention(widths[-1])
-        self.after_attention = ResidualBlock(widths[-1], widths[-1], time_width)
+        self.after_attention = TimedBlock(widths[-1], widths[-1], time_width)
 
     def forward(self, state: Tensor, timestep: Tensor, mixture: Tensor) -> list[Tensor]:
         """One float32 image a stream."""
         time = self.time(timestep)
         reduced = self.reduction > 1
-        inputs = block_statistics(state, mixture, self.reduction) if reduced else torch.cat([state, mixture], dim=1)
+        images = block_statistics(state, mixture, self.reduction) if reduced else torch.cat([state, mixture], dim=1)
         streams: list[Stream] = list(self.streams)  # type: ignore[arg-type]
-        entered = [stream.enter(inputs, time) for stream in streams]
+        entered = [stream.enter(images, time) for stream in streams]
         features = sum(entered[1:], entered[0])
         skips: list[Tensor] = []
         for stage in self.down:

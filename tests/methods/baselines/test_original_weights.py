@@ -11,12 +11,12 @@ import pytest
 import torch
 import yaml
 
-from sirr_bench.configs import SHIPPED, load_config
+from sirr_bench.checkpoints.format import Checkpoint
+from sirr_bench.config.files import SHIPPED, load_config
+from sirr_bench.config.settings import build
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
 from sirr_bench.methods.baselines.original_weights import ORIGINALS
-from sirr_bench.training.checkpoints import Checkpoint
-from sirr_bench.training.settings import build
 from sirr_bench.training.trainer import make_ready
 from tests.methods.baselines.stand_ins import (
     GAINS,
@@ -87,7 +87,7 @@ def test_imported_weights_give_the_authors_outputs(name, vgg, tmp_path):
     method = build(checkpoint.origin.config).model
     make_ready(method, checkpoint)
     for module in method.eval().modules():  # these two leave out, at inference, outputs that only losses read
-        module.training = type(module).__name__ in ("Decoder", "DSRNet")
+        module.training = type(module).__name__ in ("Decoder", "DSRNetwork")
     for size in SIZES[name]:
         with torch.no_grad():
             outputs = method._estimate(mixture(size)).outputs()

@@ -10,10 +10,10 @@ import torch
 from lightning.pytorch import Callback
 from torch.nn import functional as F
 
-from sirr_bench.configs import load_config, merge
+from sirr_bench.config.files import load_config, merge
+from sirr_bench.config.settings import build
 from sirr_bench.methods.inference import separate
 from sirr_bench.studies.definition import load_study
-from sirr_bench.training.settings import build
 from tests import seeded
 from tests.running import assert_same_weights, last, refusal, run, run_in_process, saved
 

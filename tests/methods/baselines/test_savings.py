@@ -5,7 +5,7 @@ import torch
 from torch.nn import functional as F
 
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv
-from sirr_bench.methods.baselines.zhang import Zhang
+from sirr_bench.methods.baselines.zhang import ZhangNetwork
 from tests.seeded import seed_weights, uniform
 
 
@@ -29,7 +29,7 @@ def test_the_hypercolumn_need_not_exist(kernel, mode):
 
 @torch.no_grad()
 def test_zhang_starts_as_the_identity_on_the_deepest_features_and_follows_its_formula():
-    network, image = Zhang(width=8, vgg_width=2), uniform(1, 3, 37, 45)
+    network, image = ZhangNetwork(width=8, vgg_width=2), uniform(1, 3, 37, 45)
     network.vgg.load("random")
     column = enlarged([image, *network.vgg(image)], (37, 45))
     torch.testing.assert_close(network(image).transmission, network.head(column[:, -16:-8])[:, :3])

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import torch
 
-from sirr_bench.configs import load_config
-from sirr_bench.hardware import autocast, default_device, default_precision
+from sirr_bench._system.hardware import autocast, default_device, default_precision
+from sirr_bench.config.files import load_config
+from sirr_bench.config.settings import build
 from sirr_bench.methods.inference import separate
 from sirr_bench.methods.ldiffer.architectures import SD15
 from sirr_bench.methods.ldiffer.backbone import Backbone
-from sirr_bench.training.settings import build
 from tests.seeded import batch
 
 

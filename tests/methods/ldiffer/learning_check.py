@@ -8,14 +8,14 @@ from pathlib import Path
 
 import torch
 
+from sirr_bench._system.hardware import default_precision
 from sirr_bench.batch import Observation
-from sirr_bench.data.catalog import find_sets
-from sirr_bench.hardware import default_precision
+from sirr_bench.checkpoints.format import Checkpoint
+from sirr_bench.data.randomness import derive_seed
+from sirr_bench.data.sets.catalog import find_sets
+from sirr_bench.evaluation.prediction import load_method
 from sirr_bench.images import read_pixels, round_to_8_bits, to_tensor
 from sirr_bench.methods.inference import separate
-from sirr_bench.prediction import load_method
-from sirr_bench.randomness import derive_seed
-from sirr_bench.training.checkpoints import Checkpoint
 
 BATCH = 50
 MARGIN = 0.5

@@ -6,10 +6,10 @@ import torch
 from torch.nn import functional as F
 
 from sirr_bench.batch import Batch, Observation
+from sirr_bench.data.randomness import integers
 from sirr_bench.methods.ldiffer import LDiffER
 from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.sources import locate
-from sirr_bench.randomness import integers
 from tests.methods.ldiffer.references import ALPHA_BAR
 from tests.seeded import uniform
 

@@ -5,14 +5,14 @@ import pytest
 import torch
 
 from sirr_bench.batch import Observation
-from sirr_bench.configs import load_config
+from sirr_bench.config.files import load_config
+from sirr_bench.config.settings import build
+from sirr_bench.data.randomness import normal_like
 from sirr_bench.methods.inference import separate
 from sirr_bench.methods.ldiffer import libraries, patches
 from sirr_bench.methods.ldiffer.branches import Design
 from sirr_bench.methods.ldiffer.conditions import Constraints, Refinement
 from sirr_bench.methods.ldiffer.sampler import Sampling
-from sirr_bench.randomness import normal_like
-from sirr_bench.training.settings import build
 from tests.methods.ldiffer import references
 from tests.methods.ldiffer.models import NEGATIVE, PROMPT, make, observation, output, scene, shared_backbone, woken
 from tests.seeded import uniform

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 import torch
 
-from sirr_bench import randomness
-from sirr_bench.hardware import autocast
+from sirr_bench._system.hardware import autocast
+from sirr_bench.data import randomness
 from sirr_bench.methods.ldiffer import LDiffER
 from sirr_bench.methods.ldiffer.prompts import dropped
 from sirr_bench.methods.ldiffer.sampler import Sampling

@@ -6,12 +6,12 @@ from itertools import combinations
 import pytest
 import torch
 
-from sirr_bench.configs import load_config, merge
+from sirr_bench.config.files import load_config, merge
+from sirr_bench.config.settings import build
 from sirr_bench.errors import UserError
 from sirr_bench.methods.ldiffer import LDiffER, VaeCeiling
 from sirr_bench.methods.ldiffer.prompts import WRONG_PROMPTS
 from sirr_bench.methods.ldiffer.sampler import Sampling
-from sirr_bench.training.settings import build
 from tests.methods.ldiffer.models import NEGATIVE, PROMPT, batch, make, observation, output, responsive_backbone, woken
 
 

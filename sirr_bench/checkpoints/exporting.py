@@ -6,9 +6,9 @@ from typing import Any
 
 from torch import Tensor
 
+from sirr_bench._system.files import require_free_output
+from sirr_bench.checkpoints.format import EXPORT_SUFFIX, Checkpoint, Weights, write_export
 from sirr_bench.errors import require
-from sirr_bench.files import require_free_output
-from sirr_bench.training.checkpoints import EXPORT_SUFFIX, Checkpoint, Weights, write_export
 
 
 def export_checkpoint(

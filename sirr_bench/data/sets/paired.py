@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sirr_bench.data.captions import annotated
-from sirr_bench.data.folders import images_by_id, plain, subfolders
-from sirr_bench.data.samples import Sample, listing
+from sirr_bench.data.sets.captions import annotated
+from sirr_bench.data.sets.folders import images_by_id, plain, subfolders
+from sirr_bench.data.sets.samples import Sample, listing
 from sirr_bench.errors import require
 
 UNFINISHED = "UNFINISHED"  # a file that lies in a set while it is being written

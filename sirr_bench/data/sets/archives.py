@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from tqdm import tqdm
 
-from sirr_bench.data.folders import plain
+from sirr_bench.data.sets.folders import plain
 from sirr_bench.errors import UserError, require
 from sirr_bench.images import is_junk
 

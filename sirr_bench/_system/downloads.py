@@ -9,9 +9,9 @@ from urllib.request import Request, urlopen
 from tqdm import tqdm
 
 from sirr_bench import __version__
-from sirr_bench.environment import offline
+from sirr_bench._system.environment import offline
+from sirr_bench._system.files import atomic_path, content_hash
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import atomic_path, content_hash
 
 TIMEOUT_SECONDS = 30
 CHUNK_BYTES = 1 << 20

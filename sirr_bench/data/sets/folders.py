@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from sirr_bench.data.samples import as_id
+from sirr_bench.data.sets.samples import as_id
 from sirr_bench.errors import require
 from sirr_bench.images import is_junk, list_images
 

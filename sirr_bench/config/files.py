@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 
 import yaml
 
+from sirr_bench._system.files import write_text
+from sirr_bench.config.migration import migrated, renamed
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import write_text
 
 Config = dict[str, Any]
 T = TypeVar("T")
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 #: The folder that holds `experiments/` and `baselines/`: inside the package in a wheel, beside it in a checkout.
 SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 
@@ -62,7 +63,8 @@ def load_config(name: str | Path, beside: Path = Path(), _including: tuple[Path,
     parents = as_list(own.pop("extends", None))
     if misspelt := get_close_matches("extends", list(map(str, own)), cutoff=0.8):
         raise UserError(f"{path}: `{misspelt[0]}` is not a setting. Did you mean extends?")
-    return merge(*(load_config(str(parent), path.parent, (*_including, path)) for parent in parents), own)
+    below = (load_config(str(parent), path.parent, (*_including, path)) for parent in parents)
+    return migrated(merge(*below, renamed(own)))
 
 
 def merge(*layers: Config) -> Config:

@@ -12,13 +12,13 @@ from jsonargparse import ArgumentParser, Namespace
 from lightning.pytorch import Trainer
 from torch.optim import Optimizer
 
-from sirr_bench.configs import Config, merge
+from sirr_bench.config.files import Config, merge
+from sirr_bench.config.parser import Parser
 from sirr_bench.data.module import ReflectionData
 from sirr_bench.errors import require
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.methods.base import Method
 from sirr_bench.metrics.catalog import DEFAULT_METRICS
-from sirr_bench.parsing import Parser
 from sirr_bench.training.ema import Ema
 from sirr_bench.training.schedule import Schedule
 from sirr_bench.training.tracking import Tracking

@@ -10,17 +10,17 @@ import torch
 from PIL import Image
 from tqdm import tqdm
 
+from sirr_bench._system.hardware import Precision, default_device, default_precision
 from sirr_bench.batch import Observation, Prediction
-from sirr_bench.configs import Config
-from sirr_bench.data.layouts import unlabelled
-from sirr_bench.data.samples import Sample
+from sirr_bench.checkpoints.format import Checkpoint, checkpoint_path
+from sirr_bench.config.files import Config
+from sirr_bench.config.settings import build
+from sirr_bench.data.sets.layouts import unlabelled
+from sirr_bench.data.sets.samples import Sample
 from sirr_bench.errors import UserError, require
-from sirr_bench.hardware import Precision, default_device, default_precision
 from sirr_bench.images import as_photograph, read_photograph, to_pixels, to_tensor, write_pixels
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.inference import observe, separate
-from sirr_bench.training.checkpoints import Checkpoint, checkpoint_path
-from sirr_bench.training.settings import build
 from sirr_bench.training.trainer import make_ready
 
 

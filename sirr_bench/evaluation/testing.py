@@ -11,18 +11,18 @@ from pathlib import Path
 import torch
 from lightning.pytorch.accelerators import CPUAccelerator
 
-from sirr_bench.configs import Config, write_config
-from sirr_bench.data.samples import ImageSet
+from sirr_bench._system.files import content_hash, sole_use
+from sirr_bench.checkpoints.format import BUNDLED, Checkpoint, Weights
+from sirr_bench.config.files import Config, write_config
+from sirr_bench.config.settings import build, resolve
+from sirr_bench.data.sets.samples import ImageSet
 from sirr_bench.errors import require
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.results import RESULTS_FILE, Provenance, Results, require_no_results, saved_output
 from sirr_bench.evaluation.summary import collect_results, require_distinct_names
-from sirr_bench.files import content_hash, sole_use
 from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.training import run_folder
-from sirr_bench.training.checkpoints import BUNDLED, Checkpoint, Weights
 from sirr_bench.training.scoring import TestScoring
-from sirr_bench.training.settings import build, resolve
 from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
 
 # Outputs wait here until every image is scored, so that a test that fails leaves the folder as it was.

@@ -5,22 +5,22 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from sirr_bench.configs import Config
-from sirr_bench.data.catalog import find_sets
+from sirr_bench.checkpoints.format import Checkpoint
+from sirr_bench.config.files import Config
+from sirr_bench.data.sets.catalog import find_sets
 from sirr_bench.errors import require
 from sirr_bench.evaluation.loading import load_sample
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.results import ImageResult, Results
+from sirr_bench.evaluation.testing import Testing, run_test
 from sirr_bench.images import read_pixels, write_pixels
 from sirr_bench.metrics.pixelwise import psnr
 from sirr_bench.metrics.weights import available_metrics
 from sirr_bench.reporting.comparison import Comparison, compare
 from sirr_bench.reporting.report import write_report
 from sirr_bench.reporting.rows import Row
-from sirr_bench.training.checkpoints import Checkpoint
 from sirr_bench.training.fit import fit
 from sirr_bench.training.run_folder import last_checkpoint
-from sirr_bench.training.testing import Testing, run_test
 
 NOTE = (
     "The images are easy synthetic mixtures of three photographs that the model was not trained on. "

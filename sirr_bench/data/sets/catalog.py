@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from sirr_bench.data.copies import Copy, copies_under, variant
-from sirr_bench.data.folders import plain
-from sirr_bench.data.layouts import read_folder
-from sirr_bench.data.manifests import with_known_scenes
-from sirr_bench.data.samples import ImageSet
-from sirr_bench.environment import data_root, places
+from sirr_bench._system.environment import data_root, places
+from sirr_bench.data.sets.copies import Copy, copies_under, variant
+from sirr_bench.data.sets.folders import plain
+from sirr_bench.data.sets.layouts import read_folder
+from sirr_bench.data.sets.manifests import with_known_scenes
+from sirr_bench.data.sets.samples import ImageSet
 from sirr_bench.errors import UserError, require
 
 REPACK = "https://checkpoints.mingjia.li/sirs.zip"
@@ -43,7 +43,7 @@ def find_sets(name_or_folder: str, root: Path | None) -> list[ImageSet]:
     """The sets that a name stands for under `root` (by default SIRR_BENCH_DATA), or the set in a folder."""
     root = data_root(root)
     if name_or_folder == "demo":
-        from sirr_bench.data.demo import demo_set_folder
+        from sirr_bench.data.sets.demo import demo_set_folder
 
         folder = demo_set_folder()
         return [ImageSet("demo", "", folder, read_folder(folder).samples)]

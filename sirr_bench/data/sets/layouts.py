@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from sirr_bench.data import sir2
-from sirr_bench.data.captions import annotated
-from sirr_bench.data.folders import images_by_id, subfolders, wrappers
-from sirr_bench.data.manifests import with_known_scenes
-from sirr_bench.data.paired import paired_folders
-from sirr_bench.data.samples import ImageSet, Sample, as_id, listing
+from sirr_bench.data.sets import sir2
+from sirr_bench.data.sets.captions import annotated
+from sirr_bench.data.sets.folders import images_by_id, subfolders, wrappers
+from sirr_bench.data.sets.manifests import with_known_scenes
+from sirr_bench.data.sets.paired import paired_folders
+from sirr_bench.data.sets.samples import ImageSet, Sample, as_id, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.images import list_images
 

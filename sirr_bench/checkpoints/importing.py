@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from sirr_bench.configs import load_config, merge
+from sirr_bench._system.files import require_free_output
+from sirr_bench.checkpoints.format import EXPORT_SUFFIX, Origin, write_weights
+from sirr_bench.config.files import load_config, merge
+from sirr_bench.config.settings import build, resolve
 from sirr_bench.errors import require
-from sirr_bench.files import require_free_output
 from sirr_bench.methods.baselines.original_weights import ORIGINALS
 from sirr_bench.methods.supervised import Supervised
-from sirr_bench.training.checkpoints import EXPORT_SUFFIX, Origin, write_weights
-from sirr_bench.training.settings import build, resolve
 
 
 def import_checkpoint(

@@ -8,11 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from sirr_bench.data import archives
-from sirr_bench.data.checks import Finding, check_folder, check_root
-from sirr_bench.downloads import download
+from sirr_bench._system.downloads import download
+from sirr_bench._system.files import sole_use
+from sirr_bench.data.sets import archives
+from sirr_bench.data.sets.checks import Finding, check_folder, check_root
 from sirr_bench.errors import require
-from sirr_bench.files import sole_use
 from sirr_bench.images import is_junk
 
 _WORK = ".preparing"  # hidden, so that no search for sets looks into it

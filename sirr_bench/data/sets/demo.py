@@ -6,11 +6,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from sirr_bench._system.environment import cache_folder
 from sirr_bench.data import crops
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis import formulas, pairs, writer
 from sirr_bench.data.synthesis.registry import recipe_named
-from sirr_bench.environment import cache_folder
 
 COUNT = 12
 SIZE = 256

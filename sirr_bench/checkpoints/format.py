@@ -16,9 +16,10 @@ from safetensors.torch import save
 from torch import Tensor
 
 import sirr_bench
-from sirr_bench.configs import Config
+from sirr_bench._system.files import durable_file
+from sirr_bench.config.files import Config
+from sirr_bench.config.migration import migrated
 from sirr_bench.errors import UserError, require
-from sirr_bench.files import durable_file
 
 FORMAT_VERSION = 1
 EXPORT_SUFFIX = ".safetensors"
@@ -65,7 +66,7 @@ class Checkpoint:
         require(isinstance(content, dict) and "sirr_bench" in content, foreign)
         entry = content["sirr_bench"]
         _require_known_version(entry, path)
-        return cls(path, Origin(entry["config"], entry["training_data"], entry["run_id"]), content)
+        return cls(path, Origin(migrated(entry["config"]), entry["training_data"], entry["run_id"]), content)
 
     @property
     def step(self) -> int:

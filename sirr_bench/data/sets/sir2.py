@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sirr_bench.data.captions import annotated
-from sirr_bench.data.folders import plain, subfolders, wrappers
-from sirr_bench.data.paired import paired_folders
-from sirr_bench.data.samples import Sample, as_id, listing
+from sirr_bench.data.sets.captions import annotated
+from sirr_bench.data.sets.folders import plain, subfolders, wrappers
+from sirr_bench.data.sets.paired import paired_folders
+from sirr_bench.data.sets.samples import Sample, as_id, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.images import list_images
 

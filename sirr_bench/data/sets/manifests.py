@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sirr_bench.data.samples import Sample
-from sirr_bench.data.sir2 import OBJECTS, POSTCARD, WILD
+from sirr_bench.data.sets.samples import Sample
+from sirr_bench.data.sets.sir2 import OBJECTS, POSTCARD, WILD
 
 
 def _ids(words: str, prefix: str = "") -> frozenset[str]:

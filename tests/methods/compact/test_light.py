@@ -4,13 +4,13 @@ import torch
 from scipy.ndimage import uniform_filter
 from skimage.measure import block_reduce
 
+from sirr_bench.methods.compact import Light
 from sirr_bench.methods.inference import observe, separate
-from sirr_bench.methods.rddm import RDDM
-from sirr_bench.methods.rddm.method import LossWeights
+from sirr_bench.methods.rddm.denoising import LossWeights
 from sirr_bench.methods.rddm.reduced import block_statistics, shrunk
 from tests import seeded
 
-LIGHT = {"network": "light", "width": 8, "multipliers": (1, 2), "reduction": 4, "view_sizes": (16, 32)}
+LIGHT = {"width": 8, "multipliers": (1, 2), "reduction": 4, "view_sizes": (16, 32)}
 
 
 def test_block_statistics_are_those_of_scikit_image():
@@ -40,20 +40,20 @@ def test_a_view_keeps_the_shape_and_is_enlarged_only_to_fit_the_network(size, ex
 @pytest.mark.parametrize("size", [(1, 1), (37, 45), (3, 200)])
 def test_untrained_it_sees_no_reflection_at_any_size(size):
     mixture = seeded.uniform(1, 3, *size)
-    prediction = separate(RDDM(**LIGHT).eval(), observe(mixture, "id", 0), "32-true")
+    prediction = separate(Light(**LIGHT).eval(), observe(mixture, "id", 0), "32-true")
     assert prediction.transmission.equal(mixture)
     assert not prediction.reflection.any()
 
 
 def test_a_mirrored_image_gets_the_mirrored_answer():
-    network = seeded.seed_weights(RDDM(**LIGHT).network).eval()
+    network = seeded.seed_weights(Light(**LIGHT).network).eval()
     image, timestep = 2 * seeded.uniform(1, 3, 50, 70) - 1, torch.tensor([999])
     mirrored = [stream.flip(-1) for stream in network(image.flip(-1), timestep, image.flip(-1))]
     torch.testing.assert_close(mirrored, network(image, timestep, image), atol=1e-3, rtol=1e-3)
 
 
 def test_every_parameter_trains_and_the_timestep_and_state_are_read():
-    method = seeded.seed_weights(RDDM(**LIGHT))
+    method = seeded.seed_weights(Light(**LIGHT))
     sum(method.losses(seeded.batch()).values()).backward()
     assert all(parameter.grad.any() for parameter in method.parameters())
     image = seeded.uniform(1, 3, 16, 16)
@@ -67,7 +67,7 @@ def test_every_parameter_trains_and_the_timestep_and_state_are_read():
 
 def test_the_squared_distance_is_each_images_root_mean_square():
     weights = {"residual": 1, "reflection": 0.5, "residual_gradient": 0, "reflection_gradient": 0}
-    method, batch = RDDM(**LIGHT, distance="squared", loss_weights=LossWeights(**weights)), seeded.batch()
+    method, batch = Light(**LIGHT, distance="squared", loss_weights=LossWeights(**weights)), seeded.batch()
 
     def distance(error):
         return np.sqrt(np.mean((2 * error.numpy()) ** 2, axis=(1, 2, 3))).mean()

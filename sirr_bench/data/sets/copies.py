@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from sirr_bench.data import manifests, sir2
-from sirr_bench.data.folders import plain, subfolders
-from sirr_bench.data.paired import PairedFolder, paired_folders
-from sirr_bench.data.samples import Sample, listing
+from sirr_bench.data.sets import manifests, sir2
+from sirr_bench.data.sets.folders import plain, subfolders
+from sirr_bench.data.sets.paired import PairedFolder, paired_folders
+from sirr_bench.data.sets.samples import Sample, listing
 from sirr_bench.errors import require
 from sirr_bench.images import stored_size
 

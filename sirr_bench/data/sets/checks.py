@@ -7,14 +7,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from sirr_bench.data.catalog import existing_root, find_sets, read_copy
-from sirr_bench.data.copies import copies_under
-from sirr_bench.data.layouts import unlabelled
+from sirr_bench._system.threads import thread_pool
 from sirr_bench.data.photos import find_photos
-from sirr_bench.data.samples import ImageSet, Sample
+from sirr_bench.data.sets.catalog import existing_root, find_sets, read_copy
+from sirr_bench.data.sets.copies import copies_under
+from sirr_bench.data.sets.layouts import unlabelled
+from sirr_bench.data.sets.samples import ImageSet, Sample
 from sirr_bench.errors import UserError
 from sirr_bench.images import read_aligned, read_photograph
-from sirr_bench.threads import thread_pool
 
 Faults = dict[Path, str]  # the fault, or "", of each mixture already decoded: SIR² and its subsets share their files
 

@@ -1,0 +1,1 @@
+"""Files, threads, hardware, downloads and the environment. Nothing here knows about reflections."""

@@ -1,0 +1,1 @@
+"""The checkpoint format and its migrations; export, import, and loading a model."""
