@@ -54,6 +54,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def dispatch(words: Sequence[str]) -> int:
     """Run a known command, and let its errors through."""
+    from sirr_bench.config.yaml_files import require_within_limits
+
+    for word in words:  # the parser reads each value as YAML
+        require_within_limits(word.partition("=")[2] if word.startswith("--") else word, f"`{word[:30]}…`")
     parts = str(_command_in(words)).split()
     return importlib.import_module(f"sirr_bench.cli.{'_'.join(parts)}").main(words[len(parts) :])
 

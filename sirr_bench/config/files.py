@@ -9,6 +9,7 @@ import yaml
 
 from sirr_bench._system.files import write_text
 from sirr_bench.config.migration import migrated, renamed
+from sirr_bench.config.yaml_files import read_yaml
 from sirr_bench.errors import UserError, require
 
 Config = dict[str, Any]
@@ -26,33 +27,6 @@ def find_config(name: str | Path, beside: Path = Path()) -> Path:
         if path.is_file():
             return path.resolve()
     raise UserError(f"There is no config {beside / name}, and none of that name among those shipped in {SHIPPED}.")
-
-
-class _Loader(yaml.SafeLoader):
-    """PyYAML keeps the last of two equal keys, so that a second `data:` would silently discard the first."""
-
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        node = super().compose_mapping_node(anchor)
-        names = [key.value for key, _ in node.value]
-        for index, (key, _) in enumerate(node.value):
-            if key.value in names[:index]:
-                raise yaml.MarkedYAMLError(problem=f"`{key.value}` appears twice", problem_mark=key.start_mark)
-        return node
-
-
-def read_yaml(path: Path) -> Config:
-    try:
-        content = yaml.load(path.read_bytes(), _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise UserError(f"{path} is not valid YAML{line}: {cause}.") from error
-    except yaml.YAMLError as error:
-        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except ValueError as error:  # such as a date that does not exist
-        raise UserError(f"{path} has a value that YAML cannot read: {error}. Put it in quotes.") from error
-    require(isinstance(content, dict), f"{path} must hold settings by name, such as `seed: 0`.")
-    return content
 
 
 def load_config(name: str | Path, beside: Path = Path(), _including: tuple[Path, ...] = ()) -> Config:

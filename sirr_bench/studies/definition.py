@@ -5,7 +5,8 @@ from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from sirr_bench.config.files import Config, find_config, load_config, merge, read_yaml
+from sirr_bench.config.files import Config, find_config, load_config, merge
+from sirr_bench.config.yaml_files import read_yaml
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.options import ReflectionTruth
 from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sirr_bench._system.files import remove_partials, sole_use
 from sirr_bench.checkpoints.format import Checkpoint
-from sirr_bench.config.files import read_yaml
+from sirr_bench.config.yaml_files import read_yaml
 from sirr_bench.errors import UserError, require
 
 # Lightning starts the other local ranks by running the command again. They learn the folder from here.
