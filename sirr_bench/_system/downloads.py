@@ -1,4 +1,4 @@
-"""The only downloader: it honours SIRR_BENCH_OFFLINE, and never leaves a partial or unchecked file behind."""
+"""The only downloader: it honours SIRR_BENCH_OFFLINE and HF_ENDPOINT, and leaves no partial or unchecked file."""
 
 import math
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from urllib.request import Request, urlopen
 from tqdm import tqdm
 
 from sirr_bench import __version__
-from sirr_bench._system.environment import offline
+from sirr_bench._system.environment import at_hub_endpoint, offline
 from sirr_bench._system.files import atomic_path, content_hash
 from sirr_bench.errors import UserError, require
 
@@ -22,6 +22,7 @@ def download(
 ) -> None:
     """Save `url` as `path` if it arrives whole, its SHA-256 starts with `sha256`, and `check` raises nothing."""
     require(not offline(), "SIRR_BENCH_OFFLINE forbids downloads.")
+    url = at_hub_endpoint(url)
     with atomic_path(path) as partial:
         try:
             _receive(url, partial, path.name, most_bytes)

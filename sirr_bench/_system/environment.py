@@ -3,10 +3,18 @@
 import os
 from pathlib import Path
 
+_HUB = "https://huggingface.co"
+
 
 def offline() -> bool:
     """Whether SIRR_BENCH_OFFLINE forbids every network access."""
     return os.environ.get("SIRR_BENCH_OFFLINE", "0").lower() not in {"", "0", "false", "no"}
+
+
+def at_hub_endpoint(url: str) -> str:
+    """An address on the Hugging Face hub, moved to the mirror that HF_ENDPOINT names. Any other stays as it is."""
+    endpoint = (os.environ.get("HF_ENDPOINT") or _HUB).rstrip("/")
+    return endpoint + url.removeprefix(_HUB) if url.startswith(f"{_HUB}/") else url
 
 
 def cache_folder() -> Path:

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from sirr_bench._system.downloads import download
+from sirr_bench._system.environment import at_hub_endpoint
 from sirr_bench.cli.main import main
 from sirr_bench.errors import UserError
 from sirr_bench.metrics.weights import WEIGHT_FILES, available_metrics, load_metrics, weights_path
@@ -36,6 +37,16 @@ def server(monkeypatch):
             monkeypatch.setitem(WEIGHT_FILES, name, replace(file, url=f"{served.url}/{file.name}"))
         yield served
         http.shutdown()
+
+
+def test_a_download_from_the_hub_goes_to_the_mirror(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", f"{server.url}/")
+    assert at_hub_endpoint("https://huggingface.co/a/b") == f"{server.url}/a/b"  # before anything could go there
+    assert at_hub_endpoint(f"{server.url}/a") == f"{server.url}/a"
+    monkeypatch.setattr("sirr_bench._system.environment._HUB", f"{server.url}/hub")
+    monkeypatch.setattr("sirr_bench._system.downloads._receive", lambda url, path, *_: path.write_text(url))
+    download(f"{server.url}/hub/a/b", tmp_path / "file")
+    assert (tmp_path / "file").read_text() == f"{server.url}/a/b"
 
 
 def test_a_download_is_checked_against_its_hash(server, tmp_path):

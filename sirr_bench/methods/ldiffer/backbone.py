@@ -55,6 +55,7 @@ class Backbone(nn.Module):
         return backbone
 
     @classmethod
+    @libraries.quietly()
     def untrained(cls, architecture: Architecture) -> Self:
         """Random weights that are the same on every machine; under `torch.device("meta")`, only their shapes."""
         tokenizer = _letter_tokenizer()
@@ -76,6 +77,7 @@ class Backbone(nn.Module):
                 parameter.zero_()
         return backbone
 
+    @libraries.quietly()
     def save(self, folder: Path) -> None:
         """Write a folder that `load` and diffusers' own pipelines read."""
         parts = (self.autoencoder.vae, self.unet, self.text_encoder, self.tokenizer, self.scheduler)
@@ -117,6 +119,7 @@ class Backbone(nn.Module):
         self._stored_as = dtype
 
 
+@libraries.quietly()
 def load_part(folder: Path, part: str) -> Any:
     """One of `PARTS`, in float32. The libraries would fill in missing weights at random, so those are an error."""
     advice = f"A backbone is a folder in diffusers' format, with {', '.join(PARTS)}. Copy or download it again."

@@ -74,6 +74,6 @@ def _hub_folder(name: str, parts: Iterable[str]) -> Path:
         cause = "SIRR_BENCH_OFFLINE forbids it" if environment.offline() else str(error).strip().partition("\n")[0]
         raise UserError(
             f"The backbone {name} is not a folder or in the Hugging Face cache, and was not downloaded ({cause}). "
-            f"To get Stable Diffusion 1.5, run once with network access, or elsewhere run `hf download "
-            f"{STABLE_DIFFUSION} --local-dir sd15`. Then give its folder as --model.init_args.backbone."
+            "Where there is network access, `sirr-bench weights fetch --config YOUR_CONFIG` puts just the files that "
+            "it needs in that cache (HF_HOME). Or give a folder in diffusers' format as --model.init_args.backbone."
         ) from error

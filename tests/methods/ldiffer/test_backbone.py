@@ -44,7 +44,11 @@ def edit_json(file, **changes):
 
 @pytest.mark.parametrize(
     ("name", "advice"),
-    [(STABLE_DIFFUSION, "hf download"), ("/no/such/folder", "is not a folder"), ("small", "weights pretrain")],
+    [
+        (STABLE_DIFFUSION, "weights fetch --config"),
+        ("/no/such/folder", "is not a folder"),
+        ("small", "weights pretrain"),
+    ],
 )
 def test_a_missing_backbone_says_how_to_get_it(hub_cache, name, advice):
     with pytest.raises(UserError, match=advice):
