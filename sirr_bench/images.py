@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import io
 import struct
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pillow_heif
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageFile, PngImagePlugin, UnidentifiedImageError
+from PIL import Image, ImageCms, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
+from PIL.PngImagePlugin import PngInfo
 
 from sirr_bench._system.files import atomic_path
+from sirr_bench._system.image_files import SUFFIXES as SUFFIXES
+from sirr_bench._system.image_files import list_images as list_images
+from sirr_bench._system.image_files import require_readable
+from sirr_bench._system.pillow import MAX_PIXELS, open_image, own_settings
 from sirr_bench.errors import UserError, require
 
 if TYPE_CHECKING:
@@ -24,11 +27,8 @@ if TYPE_CHECKING:
 
 Pixels = NDArray[np.uint8]  # height × width × RGB
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".heic", ".heif"})
-MAX_PIXELS = 256_000_000  # the largest phone sensors have 200 million
-
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "HEIF")
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error, ImageCms.PyCMSError)
+_NOTE = "sirr-bench"  # the keyword of a PNG's text chunk
+_DAMAGE = (OSError, SyntaxError, IndexError, ValueError, EOFError, RuntimeError, struct.error, ImageCms.PyCMSError)
 _UPRIGHTING = {  # by EXIF orientation
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -38,28 +38,6 @@ _UPRIGHTING = {  # by EXIF orientation
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-
-pillow_heif.register_heif_opener()
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # `_opened` refuses these itself
-warnings.filterwarnings("ignore", category=UserWarning, module="PIL")  # about faults in metadata that is not used
-PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY  # editors' histories and profiles pass the usual 1 MB
-
-
-def is_junk(path: Path) -> bool:
-    """Whether a file or folder is hidden, or was left by an operating system or a file server."""
-    return path.name.startswith(".") or path.name in {"__MACOSX", "@eaDir"}
-
-
-def list_images(folder: Path, *, recursive: bool = False) -> list[Path]:
-    """The image files in `folder`, sorted, without junk. Links to folders are followed."""
-    found = []
-    for path in sorted(path for path in folder.iterdir() if not is_junk(path)):
-        if not path.is_dir():
-            found += [path] if path.suffix.lower() in SUFFIXES else []
-        elif recursive and not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
-            found += list_images(path, recursive=True)
-    return found
 
 
 def stored_size(path: Path) -> tuple[int, int]:
@@ -71,6 +49,8 @@ def stored_size(path: Path) -> tuple[int, int]:
 def read_pixels(path: Path) -> Pixels:
     """An image to score or train on: upright, with its stored values. What has no one RGB reading is refused."""
     with _opened(path) as stored:
+        animated = stored.format in {"GIF", "PNG", "WEBP", "AVIF"} and getattr(stored, "is_animated", False)
+        require(not animated, f"{path} is an animation. Save the frame that is meant.")
         image = _upright_8_bits(stored, path)
         require(image.mode not in {"CMYK", "LAB"}, f"{path} holds {image.mode} colours. Save it as RGB.")
         require(_alpha(image) is None, f"{path} has transparent pixels, which have no colour. Save it without them.")
@@ -91,11 +71,28 @@ def read_photograph(path: Path) -> tuple[Pixels, bytes | None]:
         return _photograph(stored, path)
 
 
+def read_reduced(path: Path, side: int) -> Image.Image:
+    """A photograph, quickly. A JPEG is read to its end, but decoded at as little as an eighth, down to `side`."""
+    with _opened(path) as stored:
+        if stored.format in {"JPEG", "MPO"}:
+            stored.draft(None, (side, side))
+        return Image.fromarray(_photograph(stored, path)[0])
+
+
+def read_note(path: Path) -> str:
+    """What `write_pixels` noted in a file: nothing, if it is any other file."""
+    try:
+        with _opened(path) as image:
+            return str(image.info.get(_NOTE, ""))
+    except UserError:
+        return ""
+
+
 def as_photograph(image: Image.Image) -> tuple[Pixels, bytes | None]:
     """`read_photograph` for an image that the caller has opened."""
     require(isinstance(image, Image.Image), f"Give a PIL image, as from Image.open, not a {type(image).__name__}.")
     name = getattr(image, "filename", "") or "given"
-    with _damage_named(name):
+    with own_settings, _damage_named(name):
         return _photograph(image, name)
 
 
@@ -118,10 +115,13 @@ def _photograph(stored: Image.Image, name: Path | str) -> tuple[Pixels, bytes | 
     return _rgb(image), profile if space == b"RGB " else None
 
 
-def write_pixels(path: Path, pixels: Pixels, profile: bytes | None = None) -> None:
+def write_pixels(path: Path, pixels: Pixels, profile: bytes | None = None, note: str = "") -> None:
     """Write a PNG atomically."""
+    text = PngInfo()
+    if note:
+        text.add_text(_NOTE, note)
     with atomic_path(path) as partial:
-        Image.fromarray(pixels).save(partial, format="PNG", compress_level=1, icc_profile=profile)
+        Image.fromarray(pixels).save(partial, format="PNG", compress_level=1, icc_profile=profile, pnginfo=text)
 
 
 def to_tensor(pixels: Pixels) -> Tensor:
@@ -144,10 +144,10 @@ def round_to_8_bits(images: Tensor) -> Tensor:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
-    ImageFile.LOAD_TRUNCATED_IMAGES = False  # importing pyiqa turns it on for the whole process
+    require_readable([path])
     too_large = f"{path} has more than {MAX_PIXELS:,} pixels, which is the limit. Make it smaller."
     try:
-        with _damage_named(path), Image.open(path, formats=_FORMATS) as image:
+        with _damage_named(path), open_image(path) as image:
             require(image.width * image.height <= MAX_PIXELS, too_large)
             yield image
     except Image.DecompressionBombError as error:
@@ -159,13 +159,14 @@ def _damage_named(path: Path | str) -> Iterator[None]:
     try:
         yield
     except UnidentifiedImageError as error:
-        kinds = "an 8-bit or 16-bit JPEG, PNG, WebP, TIFF, BMP or HEIC"
-        raise UserError(f"{path} is damaged, or is not {kinds}. Replace it.") from error
+        raise UserError(f"{path} is damaged, or is in a format that cannot be read. Replace it.") from error
     except _DAMAGE as error:
         raise UserError(f"Cannot read the image {path}: {str(error).strip()}. Replace it with a whole copy.") from error
 
 
 def _upright_8_bits(image: Image.Image, path: Path | str) -> Image.Image:
+    if (image.format, image.mode) == ("PPM", "I"):  # which Pillow scales to 16 bits
+        image = image.convert("I;16")
     require(image.mode not in {"I", "F"}, f"{path} holds values of unknown range. Save it with 8 or 16 bits.")
     tiff: Any = getattr(image, "tag_v2", {})
     bits = tiff.get(Tag.BitsPerSample, (16,))
@@ -173,7 +174,9 @@ def _upright_8_bits(image: Image.Image, path: Path | str) -> Image.Image:
         not (tiff.get(Tag.PlanarConfiguration) == 2 and len(bits) > 1 and bits[0] > 8),
         f"{path} stores its 16-bit colours one channel after another. Save it interleaved, or as a PNG.",
     )
-    if tiff and tiff.next == tiff.offset:  # Pillow only warns, and goes on without the tags that it could not read
+    require(not tiff.get(Tag.NewSubfileType, 0) & 1, f"{path} starts with a preview, as raw files do. Convert it.")
+    # Pillow only warns, and goes on without the tags that it could not read, or with empty ones.
+    if tiff and (tiff.next == tiff.offset or tiff.get(Tag.InterColorProfile) == b""):
         raise EOFError("its list of tags is cut short")
     image.load()  # which turns a TIFF upright, and removes its tag
     # `ImageOps.exif_transpose` also writes the other tags back, and fails on those that cameras get wrong.

@@ -3,6 +3,7 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pillow_heif
 import pytest
 import tifffile
 from PIL import Image, ImageCms, ImageFile, ImageOps, PngImagePlugin
@@ -18,6 +19,9 @@ LOSSLESS = {".webp": {"lossless": True}, ".heic": {"quality": -1, "chroma": 444,
 
 def saved(path, image, **options):
     image = Image.fromarray(image) if isinstance(image, np.ndarray) else image
+    if path.suffix.lower() == ".heic":
+        pillow_heif.from_pillow(image).save(path, **LOSSLESS[".heic"], **options)
+        return path
     image.save(path, **LOSSLESS.get(path.suffix.lower(), {}), **options)
     return path
 
@@ -39,7 +43,9 @@ def linear_grey_profile():
     return header + table + white + curve
 
 
-@pytest.mark.parametrize("suffix", [".png", ".PNG", ".webp", ".tiff", ".bmp", ".heic"])
+@pytest.mark.parametrize(
+    "suffix", [".png", ".PNG", ".webp", ".tiff", ".bmp", ".heic", ".gif", ".ppm", ".jp2", ".qoi", ".tga", ".sgi"]
+)
 def test_every_format_gives_the_same_pixels(tmp_path, suffix):
     assert np.array_equal(read_pixels(saved(tmp_path / f"café 窓{suffix}", PIXELS)), PIXELS)
 
@@ -48,7 +54,7 @@ def test_a_phone_photograph_is_read_whatever_its_extension_says(tmp_path):
     assert np.array_equal(read_pixels(saved(tmp_path / "a.heic", PIXELS).rename(tmp_path / "a.JPG")), PIXELS)
 
 
-@pytest.mark.parametrize("suffix", [".png", ".webp", ".tiff", ".heic", ".jpg"])
+@pytest.mark.parametrize("suffix", [".png", ".webp", ".tiff", ".heic", ".jpg", ".avif"])
 def test_exif_rotation_is_applied_once(tmp_path, suffix):
     exif = Image.Exif()
     exif[274] = 6
@@ -101,13 +107,30 @@ def test_grey_of_any_depth(tmp_path, grey, suffix):
     assert np.array_equal(read_pixels(saved(tmp_path / f"a{suffix}", grey)), np.dstack([GREY] * 3))
 
 
+@pytest.mark.parametrize("suffix", [".pgm", ".jp2"])
+def test_16_bit_grey_in_other_formats(tmp_path, suffix):
+    assert np.array_equal(read_pixels(saved(tmp_path / f"a{suffix}", GREY.astype(np.uint16) * 257))[..., 0], GREY)
+
+
+def test_an_animation_is_no_layer_and_a_raw_files_preview_is_no_image(tmp_path):
+    path = saved(tmp_path / "a.gif", PIXELS, save_all=True, append_images=[Image.fromarray(~PIXELS)])
+    with pytest.raises(UserError, match="is an animation"):
+        read_pixels(path)
+    assert np.array_equal(read_photograph(path)[0], PIXELS)
+    tifffile.imwrite(tmp_path / "a.tif", PIXELS, subfiletype=1)
+    for path in (tmp_path / "a.tif", saved(tmp_path / "b.tif", PIXELS).rename(tmp_path / "b.NEF")):
+        with pytest.raises(UserError, match="Convert"):
+            read_photograph(path)
+
+
 def test_16_bit_colour(tmp_path):
     rows = [(row.astype(np.uint16) * 257).astype(">u2").tobytes() for row in PIXELS]
     assert np.array_equal(read_pixels(png(tmp_path / "a.png", 11, 7, 16, rows)), PIXELS)
 
 
 def test_palette_and_opaque_alpha(tmp_path):
-    palette = Image.fromarray(PIXELS).quantize()
+    palette = Image.fromarray(np.arange(GREY.size, dtype=np.uint8).reshape(GREY.shape))
+    palette.putpalette(PIXELS.tobytes())
     assert np.array_equal(read_pixels(saved(tmp_path / "p.png", palette)), PIXELS)
     assert np.array_equal(read_pixels(saved(tmp_path / "a.png", Image.fromarray(PIXELS).convert("RGBA"))), PIXELS)
 
@@ -144,7 +167,9 @@ def test_a_grey_profile_is_applied_since_an_rgb_file_cannot_carry_it(tmp_path):
     assert pixels.ravel() == pytest.approx([255 * (1.055 * (128 / 255) ** (1 / 2.4) - 0.055)] * 3, abs=1)
 
 
-@pytest.mark.parametrize("suffix", [".jpg", ".png", ".webp", ".tiff", ".bmp", ".heic"])
+@pytest.mark.parametrize(
+    "suffix", [".jpg", ".png", ".webp", ".tiff", ".bmp", ".heic", ".avif", ".gif", ".ppm", ".jp2", ".qoi", ".tga"]
+)
 @pytest.mark.parametrize("kept", [0, 0.02, 0.9])
 def test_a_truncated_file_is_named_even_when_a_library_allows_them(tmp_path, monkeypatch, suffix, kept):
     monkeypatch.setattr(ImageFile, "LOAD_TRUNCATED_IMAGES", True)

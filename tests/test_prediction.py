@@ -1,11 +1,17 @@
 import shutil
+from functools import partial
 
 import numpy as np
 import pytest
 import torch
 
+import sirr_bench
+from sirr_bench._system.files import sole_use
+from sirr_bench._system.memory import free_memory
+from sirr_bench.errors import UserError
 from sirr_bench.images import read_pixels, write_pixels
 from sirr_bench.methods.rddm import RDDM
+from tests.data.fake_sets import put
 from tests.running import FAST_METRICS, last, refusal, run, write_pairs
 
 
@@ -42,8 +48,6 @@ def test_nothing_is_overwritten_unasked_and_inputs_never(checkpoint, tmp_path, c
     inputs = write_pairs(tmp_path / "pairs", 1) / "blended"
     command = ("predict", "--ckpt_path", checkpoint, "--input", inputs / "0.png", "--out")
     assert "replace an input" in refusal(capsys, *command, inputs, "--overwrite")
-    within = ("predict", "--ckpt_path", checkpoint, "--input", inputs, "--out", inputs / "trip", "--overwrite")
-    assert "replace an input" in refusal(capsys, *within)
     shutil.copytree(inputs, tmp_path / "out")
     assert "--overwrite" in refusal(capsys, *command, tmp_path / "out")
     run(*command, tmp_path / "out", "--overwrite")
@@ -63,3 +67,83 @@ def test_running_out_of_device_memory_names_the_size_and_the_remedy(checkpoint, 
     inputs = write_pairs(tmp_path / "pairs", 2) / "blended"
     message = refusal(capsys, "predict", "--ckpt_path", checkpoint, "--input", inputs, "--out", tmp_path / "out")
     assert message.count("45×37 pixels. Give a smaller --tile") == 2
+
+
+@pytest.fixture(scope="module")
+def predict(checkpoint):
+    return partial(sirr_bench.predict, ckpt_path=sirr_bench.Remover(checkpoint).method)
+
+
+def written(result):
+    return sorted(path.relative_to(result.folder).as_posix() for path in result.written.values())
+
+
+@pytest.mark.parametrize(
+    ("names", "outputs", "failed", "passed_over"),
+    [
+        ("blended/a.png blended/b.png gt/a.png", "a.png b.png", "", ""),
+        ("blended/a.png gt/a.png more/b.png", "a.png", "", "b.png"),
+        ("1/m.jpg 1/g.jpg 2/m.jpg 2/g.jpg 2/r.jpg b.jpg", "1.png 2.png b.png", "", ""),
+        ("a.HEIC a.JPG a.JPG.png b.jpg", "a.HEIC.png a.JPG.JPG.png a.JPG.png b.png", "", ""),
+        ("a.avif a.dng b.jxl c.npy notes.txt captions.csv", "a.png", "a.dng b.jxl", "c.npy"),
+        ("a.jpg reflections/a.jpg", "a.png reflections/a.jpg.png", "", ""),
+    ],
+)
+def test_an_irregular_folder_is_cleaned_and_the_rest_is_listed(predict, tmp_path, names, outputs, failed, passed_over):
+    result = predict(put(tmp_path / "in", names.split()), tmp_path / "out", save_reflection=True)
+    assert written(result) == outputs.split()
+    assert len(list((tmp_path / "out").rglob("*.png"))) == 2 * len(result.written)
+    assert [path.name for path in result.failures] == failed.split()
+    assert [path.name for path in result.passed_over] == passed_over.split()
+
+
+def test_nothing_to_predict_on(predict, tmp_path):
+    for source, message in ((tmp_path, "holds no images"), (tmp_path / "a.png", "does not exist")):
+        with pytest.raises(UserError, match=message):
+            predict(source, tmp_path / "out")
+
+
+def test_overwrite_replaces_outputs_and_spares_the_photographs_beside_an_input(predict, tmp_path):
+    original = put(tmp_path, ["a.jpg", "a.png", "b.jpg"]).joinpath("a.png").read_bytes()
+    with pytest.raises(UserError, match="never replaced"):
+        predict(tmp_path / "a.jpg", tmp_path, overwrite=True)
+    assert (tmp_path / "a.png").read_bytes() == original
+    predict(tmp_path / "b.jpg", tmp_path, save_reflection=True)
+    assert written(predict(tmp_path / "b.jpg", tmp_path, overwrite=True)) == ["b.png"]
+    assert not (tmp_path / "reflections/b.png").exists()
+
+
+def test_originals_inside_the_output_folder_are_cleaned_and_earlier_outputs_are_not(predict, tmp_path):
+    put(tmp_path, ["a.jpg", "out/mine.png"])
+    for overwrite in (False, True):
+        assert written(predict(tmp_path, tmp_path / "out", overwrite=overwrite)) == ["a.png", "out/mine.png"]
+
+
+def test_two_runs_do_not_share_a_folder(predict, tmp_path):
+    with sole_use(tmp_path / "out", ".predict.lock"), pytest.raises(UserError, match="Another run"):
+        predict(put(tmp_path / "in", ["a.jpg"]), tmp_path / "out")
+
+
+def test_an_image_too_large_for_memory_is_tiled_or_named(predict, tmp_path, monkeypatch):
+    monkeypatch.setattr("sirr_bench.evaluation.room.free_memory", lambda: 200e6)
+    put(put(tmp_path / "in", ["large.png"], (800, 600)), ["huge.png"], (2000, 2000))
+    result = predict(tmp_path / "in", tmp_path / "out")
+    assert list(result.tiled_to_fit) == list(result.written) == [tmp_path / "in/large.png"]
+    assert "2000×2000 pixels need more than the 0.2 GB" in result.failures[tmp_path / "in/huge.png"]
+    assert "Give --tile" in predict(tmp_path / "in", tmp_path / "whole", tile=0).failures[tmp_path / "in/large.png"]
+
+
+@pytest.mark.parametrize(
+    ("line", "group", "limit", "held"),
+    [
+        ("0::/job/step", "job", "memory.max", "anon"),
+        ("4:memory:/elsewhere", "memory", "memory.limit_in_bytes", "total_rss"),
+    ],
+)
+def test_a_jobs_or_a_containers_limit_counts(tmp_path, line, group, limit, held):
+    group = f"sys/fs/cgroup/{group}"
+    contents = {"proc/meminfo": "MemAvailable:  9 kB", "proc/self/cgroup": line, f"{group}/step/{limit}": "max"}
+    for name, text in (contents | {f"{group}/{limit}": "5000", f"{group}/memory.stat": f"{held} 1000"}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert free_memory(tmp_path) == 4000

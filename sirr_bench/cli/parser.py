@@ -1,9 +1,9 @@
 """The argument parser that every command starts from."""
 
 import argparse
+import inspect
 from collections.abc import Sequence
-from dataclasses import fields
-from typing import Any
+from typing import Any, get_args
 
 from docstring_parser import parse
 
@@ -27,16 +27,20 @@ def take_option(option: str, arguments: Sequence[str]) -> tuple[list[str], list[
     return given.values, rest
 
 
-def add_flat_options(parser: Parser, options: Any) -> None:
-    """An option for each field of a dataclass, described by its docstring.
+def add_flat_options(parser: Parser, options: Any, but: str = "") -> list[str]:
+    """An option for each argument of a function or dataclass, described by its docstring. Returns their names.
 
     Unlike jsonargparse's own, a switch needs no value, and text such as `a cat: asleep` is not read as YAML.
     """
     descriptions = {entry.arg_name: entry.description for entry in parse(options.__doc__).params}
-    for field in fields(options):
-        kind: dict[str, Any] = {"type": field.type}
-        if field.default is False:
-            kind = {"action": "store_true"}
-        elif field.type == str | None:
-            kind = {}
-        parser.add_argument(f"--{field.name}", default=field.default, help=descriptions[field.name], **kind)
+    parameters = {name: each for name, each in inspect.signature(options).parameters.items() if name != but}
+    for name, parameter in parameters.items():
+        kind: dict[str, Any] = (
+            {"required": True} if parameter.default is parameter.empty else {"default": parameter.default}
+        )
+        if parameter.default is False:
+            kind["action"] = "store_true"
+        elif str not in get_args(parameter.annotation):
+            kind["type"] = parameter.annotation
+        parser.add_argument(f"--{name}", help=descriptions[name], **kind)
+    return list(parameters)

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sirr_bench._system.environment import data_root, places
+from sirr_bench._system.image_files import list_images, require_readable
 from sirr_bench._system.spreadsheets import headers
 from sirr_bench.data.bundled_photos import BUNDLED, bundled_path
 from sirr_bench.data.sets.samples import as_text, listing
 from sirr_bench.errors import UserError, require
-from sirr_bench.images import list_images
 
 _DIODE_NAME = re.compile(r"(?P<scene>\d{5})_\d{5}_(indoors|outdoor)_\d{3}_\d{3}")
 _CAPTION_COLUMNS = {"caption", "comment"}
@@ -59,7 +59,8 @@ def _in_unpacked_archive(given: Path, root: Path) -> Path | None:
 
 def _folder_photos(folder: Path) -> list[Photo]:
     photos = []
-    for path in list_images(folder, recursive=True):
+    require_readable(images := list_images(folder, recursive=True))
+    for path in images:
         name, diode = as_text(path.relative_to(folder).as_posix()), _DIODE_NAME.fullmatch(path.stem)
         photos.append(Photo(name, f"scene_{diode['scene']}" if diode else name, path))
     require(photos, f"There are no photographs in {folder} or its subfolders. Is it still to be unpacked?")
@@ -85,6 +86,7 @@ def _captioned_photos(file: Path) -> list[Photo]:
         f"{file} has captions for photographs that are not in {folder}: "
         f"{listing(missing, 3)}. Put them there, or remove their captions.",
     )
+    require_readable(folder / name for name in captions)
     return [Photo(name, name, folder / name, tuple(filter(None, captions[name]))) for name in sorted(captions)]
 
 

@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
@@ -10,41 +11,37 @@ import torch
 from PIL import Image
 from tqdm import tqdm
 
+from sirr_bench._system.files import sole_use
 from sirr_bench._system.hardware import Precision, default_device, default_precision
-from sirr_bench.batch import Observation, Prediction
 from sirr_bench.checkpoints.format import Checkpoint, checkpoint_path
 from sirr_bench.config.files import Config
 from sirr_bench.config.settings import build
-from sirr_bench.data.sets.layouts import unlabelled
 from sirr_bench.data.sets.samples import Sample
 from sirr_bench.errors import UserError, require
-from sirr_bench.images import as_photograph, read_photograph, to_pixels, to_tensor, write_pixels
+from sirr_bench.evaluation.inputs import find_inputs, told_apart
+from sirr_bench.evaluation.outputs import Outputs
+from sirr_bench.evaluation.room import Room
+from sirr_bench.images import as_photograph, read_photograph, stored_size, to_pixels, to_tensor
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.inference import observe, separate
 from sirr_bench.training.trainer import make_ready
 
 
 @dataclass
-class Predicting:
-    """How the method is run.
+class Predicted:
+    """What `predict` did. The mappings are by input file."""
 
-    Args:
-        prompt: What is behind the glass, for methods that read language. By default, each image's caption.
-        negative_prompt: What is reflected.
-        tile: Separate larger images in tiles of this side. By default the method's own choice; 0 for never.
-        precision: By default bf16 where the hardware has it natively.
-        seed: With an image's id, it decides the noise of diffusion methods.
-        save_reflection: Also write each reflection layer, under reflections/.
-        overwrite: Replace outputs that are already in --out. Inputs are never replaced.
-    """
+    folder: Path
+    written: dict[Path, Path] = field(default_factory=dict)  # the cleaned image
+    failures: dict[Path, str] = field(default_factory=dict)  # why there is none
+    tiled_to_fit: dict[Path, int] = field(default_factory=dict)  # the tile's side, where memory decided it
+    passed_over: list[Path] = field(default_factory=list)  # files that are no images, or lie outside a set's layers
 
-    prompt: str | None = None
-    negative_prompt: str | None = None
-    tile: int | None = None
-    precision: Precision | None = None
-    seed: int = 0
-    save_reflection: bool = False
-    overwrite: bool = False
+    def __str__(self) -> str:
+        lines = [f"{path} was done in tiles of {side}, to fit in memory." for path, side in self.tiled_to_fit.items()]
+        lines += [f"Passed over {path}" for path in self.passed_over]
+        count = len(self.written)
+        return "\n".join([*lines, f"Wrote {count} of {count + len(self.failures)} images to {self.folder}"])
 
 
 def load_method(checkpoint: Checkpoint, model: Config | None = None) -> Method:
@@ -72,13 +69,11 @@ class Remover:
         precision: Precision | None = None,
         seed: int = 0,
     ) -> None:
-        known = get_args(Precision)
-        require(precision in (None, *known), f"The precision must be one of {', '.join(known)}, not {precision}.")
         path = checkpoint_path(checkpoint) if isinstance(checkpoint, str) else checkpoint
         # Building a method seeds torch, and the caller's random numbers are not ours to change.
         with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
             self.method = load_method(Checkpoint.read(path))
-        self.options = Predicting(tile=tile, precision=precision, seed=seed)
+        self.tile, self.precision, self.seed = tile, _precision_for(self.method, precision), seed
         for caveat in self.method.caveats():
             warnings.warn(caveat, stacklevel=2)
 
@@ -86,57 +81,100 @@ class Remover:
         """An upright RGB image of the same size, with the colour profile kept."""
         _require_language(self.method, prompt, negative_prompt)
         pixels, profile = as_photograph(image)
-        observation = observe(to_tensor(pixels), "", self.options.seed, prompt, negative_prompt)
-        cleaned = Image.fromarray(to_pixels(_separate(self.method, observation, self.options).transmission))
+        tile = Room(self.method, self.precision).tile_for(image.size, self.tile)
+        observation = observe(to_tensor(pixels), "", self.seed, prompt, negative_prompt)
+        cleaned = Image.fromarray(to_pixels(separate(self.method, observation, self.precision, tile).transmission))
         if profile:
             cleaned.info["icc_profile"] = profile
         return cleaned
 
 
-def find_inputs(source: Path, out: Path, options: Predicting) -> list[Sample]:
-    """The images of a file or folder, once it is certain that writing their outputs loses nothing."""
-    samples = list(unlabelled(source).samples)
-    if source.is_dir() and source.resolve() in out.resolve().parents:  # earlier outputs are no inputs
-        require(
-            not options.overwrite,
-            f"{out} is inside {source}, so --overwrite could replace an input. Choose another --out.",
-        )
-        samples = [sample for sample in samples if out.resolve() not in sample.mixture.resolve().parents]
-    inputs = {sample.mixture.resolve() for sample in samples}
-    for sample in samples:
-        for path in _output_paths(out, sample)[: 1 + options.save_reflection]:
-            require(path.resolve() not in inputs, f"Writing {path} would replace an input. Choose another --out.")
-            require(options.overwrite or not path.exists(), f"{path} exists. Choose another --out, or add --overwrite.")
-    return samples
+def predict(
+    input: str | Path,
+    out: str | Path,
+    *,
+    ckpt_path: str | Path | Method = "bundled",
+    prompt: str | None = None,
+    negative_prompt: str | None = None,
+    tile: int | None = None,
+    precision: Precision | None = None,
+    seed: int = 0,
+    save_reflection: bool = False,
+    overwrite: bool = False,
+) -> Predicted:
+    """Clean an image, or each image under a folder, and write it as `<out>/<id>.png`.
+
+    A file that cannot be cleaned is listed in the result, and the rest go on. What would stop them all, or would
+    replace a file unasked, raises `UserError` before anything is written.
+
+    Args:
+        input: An image, or a folder of them.
+        out: The folder for <id>.png.
+        ckpt_path: A checkpoint, an exported file, `bundled`, or a method that is already loaded.
+        prompt: What is behind the glass, for methods that read language. By default, each image's caption.
+        negative_prompt: What is reflected.
+        tile: Separate larger images in tiles of this side; 0 for never. By default the method's own choice, or
+            smaller ones if memory is short.
+        precision: By default bf16 where the hardware has it natively.
+        seed: With an image's id, it decides the noise of diffusion methods.
+        save_reflection: Also write each reflection layer, under reflections/.
+        overwrite: Replace outputs that are already in --out. Inputs, and photographs among them, are never replaced.
+    """
+    method = ckpt_path if isinstance(ckpt_path, Method) else Remover(ckpt_path).method
+    _require_language(method, prompt, negative_prompt)
+    room = Room(method, _precision_for(method, precision))
+    source = Path(input).expanduser()
+    outputs = Outputs(Path(out).expanduser(), source, save_reflection, overwrite)
+    inputs = find_inputs(source, outputs.holds, captions=method.reads_prompts)
+    samples = told_apart(inputs.samples, outputs.reserved)
+    result = Predicted(outputs.folder, failures=inputs.failures, passed_over=inputs.passed_over)
+
+    def clean(sample: Sample) -> None:
+        side = room.tile_for(stored_size(sample.mixture), tile)
+        pixels, profile = read_photograph(sample.mixture)
+        behind = sample.prompt if prompt is None else prompt
+        reflected = sample.negative_prompt if negative_prompt is None else negative_prompt
+        observation = observe(to_tensor(pixels), sample.id, seed, behind, reflected)
+        prediction = separate(method, observation, room.precision, side)
+        layers = [
+            prediction.transmission,
+            *([prediction.reflection_of(observation.mixture)] if save_reflection else []),
+        ]
+        steps = {label: to_pixels(picture) for label, picture in prediction.intermediates.items()}
+        result.written[sample.mixture] = outputs.write(sample.id, list(map(to_pixels, layers)), steps, profile)
+        if side and side not in (tile, method.tile_size):
+            result.tiled_to_fit[sample.mixture] = side
+
+    with sole_use(outputs.folder, ".predict.lock"), _evaluating(method):
+        outputs.require_free(samples)
+        for sample in tqdm(samples, desc="Predicting", unit="image", leave=False, delay=2):
+            try:
+                clean(sample)
+            except (UserError, OSError) as error:
+                result.failures[sample.mixture] = f"{sample.id}: {error}"
+            except (MemoryError, RuntimeError) as error:
+                if not isinstance(error, MemoryError) and "can't allocate memory" not in str(error):  # as torch says it
+                    raise
+                result.failures[sample.mixture] = f"{sample.id}: Memory ran out. Give a smaller --tile."
+    return result
 
 
-def predict(method: Method, samples: list[Sample], out: Path, options: Predicting) -> Iterator[UserError]:
-    """Write `<out>/<id>.png` for each image, and yield the error of each that fails, so that the rest go on."""
-    _require_language(method, options.prompt, options.negative_prompt)
-    for sample in tqdm(samples, desc="Predicting", unit="image", leave=False, delay=2):
-        try:
-            _predict_one(method, sample, out, options)
-        except UserError as error:
-            yield UserError(f"{sample.id}: {error}")
+@contextmanager
+def _evaluating(method: Method) -> Iterator[None]:
+    """A caller's method may be in the middle of its training."""
+    modes = {module: module.training for module in method.modules()}
+    method.eval()
+    try:
+        yield
+    finally:
+        for module, training in modes.items():
+            module.training = training
 
 
-def _predict_one(method: Method, sample: Sample, out: Path, options: Predicting) -> None:
-    pixels, profile = read_photograph(sample.mixture)
-    prompt = sample.prompt if options.prompt is None else options.prompt
-    negative_prompt = sample.negative_prompt if options.negative_prompt is None else options.negative_prompt
-    observation = observe(to_tensor(pixels), sample.id, options.seed, prompt, negative_prompt)
-    prediction = _separate(method, observation, options)
-    transmission_path, reflection_path = _output_paths(out, sample)
-    write_pixels(transmission_path, to_pixels(prediction.transmission), profile)
-    if options.save_reflection:
-        write_pixels(reflection_path, to_pixels(prediction.reflection_of(observation.mixture)), profile)
-    for label, picture in prediction.intermediates.items():
-        write_pixels(out / "intermediates" / sample.id / f"{label}.png", to_pixels(picture))
-
-
-def _separate(method: Method, observation: Observation, options: Predicting) -> Prediction:
-    tile = method.tile_size if options.tile is None else options.tile
-    return separate(method, observation, options.precision or default_precision(method.device), tile)
+def _precision_for(method: Method, given: Precision | None) -> Precision:
+    known = get_args(Precision)
+    require(given in (None, *known), f"The precision must be one of {', '.join(known)}, not {given}.")
+    return given or default_precision(method.device)
 
 
 def _require_language(method: Method, *prompts: str | None) -> None:
@@ -144,7 +182,3 @@ def _require_language(method: Method, *prompts: str | None) -> None:
         method.reads_prompts or not any(prompts),
         f"{type(method).__name__} does not read language. Leave out the prompt and the negative prompt.",
     )
-
-
-def _output_paths(out: Path, sample: Sample) -> tuple[Path, Path]:
-    return out / f"{sample.id}.png", out / "reflections" / f"{sample.id}.png"

@@ -251,3 +251,9 @@ def test_photographs_in_several_folders_with_names_as_macos_writes_them(root, tm
     content = zipped({"images/train/cafXX.png": picture.getvalue(), "images/test/b.png": picture.getvalue()})
     run(*PREPARE, written(tmp_path / "photos.zip", content.replace(b"cafXX", "café".encode())))
     assert [photo.id for photo in find_photos("photos", root)] == ["images/test/b.png", "images/train/café.png"]
+
+
+def test_only_final_paths_are_printed_however_the_root_is_spelt(tmp_path, capsys):
+    archive = written(tmp_path / "mine.zip", zipped(contents(paired(tmp_path / "set", "ab"))))
+    run(*PREPARE, archive, "--data.root", tmp_path / "set/../root")
+    assert ".preparing" not in capsys.readouterr().out

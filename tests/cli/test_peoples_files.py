@@ -82,10 +82,9 @@ def test_photographs_are_checked_as_synthesis_reads_them(sets, tmp_path, capsys)
     assert "cut.png: image file is truncated" in capsys.readouterr().out
 
 
-def test_two_files_with_one_id_stop_predict(sets, checkpoint, tmp_path, capsys):
+def test_two_files_with_one_id_stop_scoring(sets, capsys):
     shutil.copy(sets[0] / "blended/phone.png", sets[1] / "set/blended")
-    error = refusal(capsys, "predict", "--ckpt_path", checkpoint, "--input", sets[1], "--out", tmp_path / "out")
-    assert "phone.HEIC and" in error
+    assert "phone.HEIC and" in refusal(capsys, "score", "--dataset", sets[1], *FAST_METRICS)
 
 
 def test_a_bad_photograph_in_a_loader_process_gives_no_traceback(tmp_path):

@@ -1,11 +1,16 @@
 import unicodedata
 
+import numpy as np
 import pytest
 
-from sirr_bench.data.sets.layouts import read_folder, unlabelled
+from sirr_bench.data.photos import find_photos
+from sirr_bench.data.sets.layouts import read_any, read_folder
 from sirr_bench.data.sets.paired import UNFINISHED
 from sirr_bench.errors import UserError
+from sirr_bench.images import write_pixels
 from tests.data.fake_sets import paired, put, tree
+
+LAYERS = ("blended", "transmission_layer")
 
 
 def ids(image_set):
@@ -84,14 +89,54 @@ def test_faults_of_a_tree_are_named(tmp_path, stray, message):
 
 def test_unlabelled_images(tmp_path):
     folder = put(tmp_path / "postcards", ["a.jpg", "trip/a.jpg"])
-    assert ids(unlabelled(folder)) == ids(read_folder(folder)) == ["a", "trip/a"]
-    assert ids(unlabelled(folder / "a.jpg")) == ["a"]
-    assert ids(unlabelled(paired(tmp_path / "pairs", "xy"))) == ["x", "y"]
+    assert ids(read_any(folder)) == ids(read_folder(folder)) == ["a", "trip/a"]
+    assert ids(read_any(paired(tmp_path / "pairs", "xy"))) == ["x", "y"]
     assert read_folder(folder).samples[0].transmission is None
 
 
-def test_nothing_to_predict_on(tmp_path):
-    with pytest.raises(UserError, match="holds no JPEG"):
-        unlabelled(tmp_path)
-    with pytest.raises(UserError, match="does not exist"):
-        unlabelled(tmp_path / "a.png")
+def test_no_image_is_passed_over_for_its_format(tmp_path):
+    folder = put(
+        paired(tmp_path, "a"),
+        [f"{layer}/{name}" for layer in LAYERS for name in ("b.avif", "c", "a.CR2", "README.txt", "a.npy")],
+    )
+    assert ids(read_folder(folder)) == ["a", "b", "c"]
+    assert len(find_photos(str(folder / "blended"))) == 3
+    for name in ("d.npy", "d.exr"):
+        put(folder, [f"{layer}/{name}" for layer in LAYERS])
+        with pytest.raises(UserError, match=name):
+            read_folder(folder)
+    with pytest.raises(UserError, match=r"d\.exr is in a format that cannot be read"):
+        find_photos(str(folder / "blended"))
+
+
+def noise(seed):
+    return np.random.default_rng(seed).integers(0, 120, (24, 24, 3), dtype=np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("subset", "layers", "scenes"),
+    [
+        ("SolidObjectDataset", lambda scene: (noise(scene), noise(100)), 20),
+        ("SIR2_all", lambda scene: (noise(scene), noise(100)), 20),
+        ("PostcardDataset", lambda scene: (noise(scene // 4), noise(100 + scene % 4)), 20),
+        ("PostcardDataset", lambda scene: (noise(scene // 4), noise(100 + scene % 2)), 5),
+    ],
+)
+def test_a_renumbered_sir2_gets_its_scenes_from_its_images(tmp_path, subset, layers, scenes):
+    for number in range(40):
+        truth, reflection = layers(number % 20)
+        truth = truth + noise(200 + number) // 30  # no two shots are equal
+        write_pixels(tmp_path / subset / f"blended/{number:03}.png", truth + reflection)
+        write_pixels(tmp_path / subset / f"transmission_layer/{number:03}.png", truth)
+    found = [sample.scene for sample in read_folder(tmp_path / subset).samples]
+    assert (found[:20], len(set(found))) == (found[20:], scenes)
+
+
+@pytest.mark.parametrize(
+    ("subset", "names"),
+    [("solidobject", "1-Focus-11 1Thick3 2_focus_11"), ("postcard", "ab-5-m-11 Thick_AB_3 ba-5-m-11")],
+)
+def test_a_repack_whose_names_tell_the_scenes(tmp_path, subset, names):
+    scenes = {sample.id: sample.scene for sample in read_folder(paired(tmp_path / subset, names.split())).samples}
+    first, second, third = (scenes[name] for name in names.split())
+    assert first == second != third

@@ -10,9 +10,9 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from tqdm import tqdm
 
+from sirr_bench._system.image_files import is_junk
 from sirr_bench.data.sets.folders import plain
 from sirr_bench.errors import UserError, require
-from sirr_bench.images import is_junk
 
 MAX_BYTES = 200 * 10**9
 MAX_FILES = 1_000_000

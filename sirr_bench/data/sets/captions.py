@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from sirr_bench._system.files import write_text
+from sirr_bench._system.image_files import SUFFIXES
 from sirr_bench._system.spreadsheets import read_csv, to_csv
 from sirr_bench.data.sets.samples import Sample, as_id, listing
 from sirr_bench.errors import UserError, require
-from sirr_bench.images import SUFFIXES
 
 # Each file's stem, and the fields of `Sample` that it sets.
 _COLUMNS = {"captions": ("prompt", "negative_prompt"), "scenes": ("scene",)}

@@ -1,11 +1,10 @@
 """The sets that have a name, and finding a set by its name or its folder."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from sirr_bench._system.environment import data_root, places
-from sirr_bench.data.sets.copies import Copy, copies_under, variant
+from sirr_bench.data.sets.copies import EDGES, Copy, Variant, copies_under, variant
 from sirr_bench.data.sets.folders import plain
 from sirr_bench.data.sets.layouts import read_folder
 from sirr_bench.data.sets.manifests import with_known_scenes
@@ -28,14 +27,17 @@ SOURCES = {
     "sir2-postcard": _SIR2,
     "sir2-wild": _SIR2,
 }
-# Names that accept one variant only: the set, and a pattern for the end of that variant's description.
+# Names that accept some variants only: the set, and those variants.
 PINNED = {
-    "real20-420": ("real20", "(side|width|height) 420"),
-    "real20-512": ("real20", "long side 512"),
-    "sir2-500": ("sir2", "500 images"),
-    "sir2-454": ("sir2", "454 images"),
-    "sir2-wild101": ("sir2-wild", "101 images"),
-    "sir2-wild55": ("sir2-wild", "55 images"),
+    "real20-420": (
+        "real20",
+        [Variant(20, edge, (420, 420)) for edge in EDGES],
+    ),
+    "real20-512": ("real20", [Variant(20, "long side", (512, 512))]),
+    "sir2-500": ("sir2", [Variant(500)]),
+    "sir2-454": ("sir2", [Variant(454)]),
+    "sir2-wild101": ("sir2-wild", [Variant(101)]),
+    "sir2-wild55": ("sir2-wild", [Variant(55)]),
 }
 
 
@@ -58,7 +60,7 @@ def find_sets(name_or_folder: str, root: Path | None) -> list[ImageSet]:
 
 def read_copy(copy: Copy, name: str) -> ImageSet:
     samples = copy.read()
-    return ImageSet(name, variant(copy.name, samples), copy.folder, with_known_scenes(samples))
+    return ImageSet(name, str(variant(copy.name, samples)), copy.folder, with_known_scenes(samples))
 
 
 def required_root(root: Path | None) -> Path:
@@ -96,7 +98,7 @@ def _named_set(name: str, root: Path | None) -> ImageSet:
     return found[0]
 
 
-def _pinned_copy(name: str, wanted: str, copies: Sequence[Copy]) -> ImageSet:
+def _pinned_copy(name: str, wanted: Sequence[Variant], copies: Sequence[Copy]) -> ImageSet:
     rejected = []
     for copy in copies:
         try:
@@ -104,7 +106,7 @@ def _pinned_copy(name: str, wanted: str, copies: Sequence[Copy]) -> ImageSet:
         except UserError as error:
             rejected.append(str(error))
         else:
-            if re.search(rf"\b{wanted}$", image_set.variant):
+            if variant(copy.name, image_set.samples) in wanted:
                 return image_set
             rejected.append(f"{_described(image_set)} is another variant.")
     raise UserError(f"No copy is {name}. {' '.join(rejected)} `sirr-bench data check` says where to get the sets.")

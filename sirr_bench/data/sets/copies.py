@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 from sirr_bench.data.sets import manifests, sir2
@@ -14,6 +15,12 @@ from sirr_bench.data.sets.samples import Sample, listing
 from sirr_bench.errors import require
 from sirr_bench.images import stored_size
 
+EDGES: dict[str, Callable[[tuple[int, int]], int]] = {
+    "long side": max,
+    "short side": min,
+    "width": itemgetter(0),
+    "height": itemgetter(1),
+}
 _DEPTH = 4  # enough for <root>/sirs/sirs/test/SIR2
 _REAL_TRAINING_PAIRS = 89
 _SIR2_NAMES = {sir2.OBJECTS: "sir2-objects", sir2.POSTCARD: "sir2-postcard", sir2.WILD: "sir2-wild"}
@@ -33,26 +40,33 @@ class Copy:
     read: Callable[[], list[Sample]]  # raises UserError unless the copy is whole
 
 
+@dataclass(frozen=True)
+class Variant:
+    """What tells one copy from another: the count, and for Real20 the rule by which it was resized."""
+
+    count: int
+    edge: str = ""
+    lengths: tuple[int, int] = (0, 0)  # of that edge: the least and the greatest
+
+    def __str__(self) -> str:
+        least, greatest = self.lengths
+        rule = f", {self.edge} {least}" if least == greatest else f", {self.edge}s {least} to {greatest}"
+        return f"{self.count} images{rule if self.edge else ''}"
+
+
 def copies_under(root: Path) -> list[Copy]:
     """Whatever is named like a public set, shallowest first. No image is opened."""
     found = _search(root, (plain(root.absolute().name),))
     return sorted(found, key=lambda copy: len(copy.folder.parts))
 
 
-def variant(name: str, samples: Sequence[Sample]) -> str:
-    """What tells one copy from another: the count, and for Real20 the rule by which it was resized."""
-    count = f"{len(samples)} images"
+def variant(name: str, samples: Sequence[Sample]) -> Variant:
     if name != "real20":
-        return count
+        return Variant(len(samples))
     sizes = [stored_size(sample.mixture) for sample in samples]
-    edges = {
-        "long side": {max(size) for size in sizes},
-        "short side": {min(size) for size in sizes},
-        "width": {width for width, _ in sizes},
-        "height": {height for _, height in sizes},
-    }
-    rule = next((f"{edge} {min(lengths)}" for edge, lengths in edges.items() if len(lengths) == 1), None)
-    return f"{count}, {rule or 'long sides {} to {}'.format(min(edges['long side']), max(edges['long side']))}"
+    edges = {edge: set(map(length, sizes)) for edge, length in EDGES.items()}
+    edge = next((edge for edge, lengths in edges.items() if len(lengths) == 1), "long side")
+    return Variant(len(samples), edge, (min(edges[edge]), max(edges[edge])))
 
 
 def _search(folder: Path, names: tuple[str, ...]) -> Iterator[Copy]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from sirr_bench._system.image_files import is_junk, list_images, require_readable
 from sirr_bench.data.sets.samples import as_id
 from sirr_bench.errors import require
-from sirr_bench.images import is_junk, list_images
 
 
 def plain(name: str) -> str:
@@ -30,7 +30,8 @@ def images_by_id(folder: Path) -> dict[str, Path]:
     """Every image under `folder`, by its path without the extension."""
     *_, top = wrappers(folder)
     found: dict[str, Path] = {}
-    for path in list_images(top, recursive=True):
+    require_readable(images := list_images(top, recursive=True))
+    for path in images:
         image_id = as_id(path.relative_to(top).with_suffix("").as_posix())
         first = found.setdefault(image_id, path)
         require(first == path, f"{first} and {path} have the same id, {image_id}. Remove or rename one.")

@@ -3,20 +3,20 @@
 import os
 from pathlib import Path
 
+from sirr_bench._system.image_files import list_images
 from sirr_bench.data.sets import sir2
 from sirr_bench.data.sets.captions import annotated
-from sirr_bench.data.sets.folders import images_by_id, subfolders, wrappers
+from sirr_bench.data.sets.folders import images_by_id, plain, subfolders, wrappers
 from sirr_bench.data.sets.manifests import with_known_scenes
 from sirr_bench.data.sets.paired import paired_folders
-from sirr_bench.data.sets.samples import ImageSet, Sample, as_id, listing
+from sirr_bench.data.sets.samples import ImageSet, Sample, listing
 from sirr_bench.errors import UserError, require
-from sirr_bench.images import list_images
 
 
 def read_folder(folder: Path) -> ImageSet:
     """The set in `folder`. Loose images make a set without ground truth."""
-    folder = _absolute(folder)
-    samples = _labelled(folder)
+    folder = absolute(folder)
+    samples = labelled(folder)
     if samples is None:
         *_, inner = wrappers(folder)
         contents = listing(path.name for path in subfolders(inner)) or "no images"
@@ -29,20 +29,17 @@ def read_folder(folder: Path) -> ImageSet:
     return ImageSet(folder.name, "", folder, with_known_scenes(samples))
 
 
-def unlabelled(file_or_folder: Path) -> ImageSet:
-    """The images to predict on: one file, the mixtures of a set, or else every image under a folder."""
-    path = _absolute(file_or_folder)
-    require(path.exists(), f"{file_or_folder} does not exist. Give an image or a folder of images.")
-    if path.is_dir():
-        return ImageSet(path.name, "", path, tuple(_labelled(path) or _loose(path)))
-    return ImageSet(path.stem, "", path.parent, (Sample(as_id(path.stem), as_id(path.stem), path),))
+def read_any(folder: Path) -> ImageSet:
+    """The set in `folder`, or else every image under it."""
+    folder = absolute(folder)
+    return ImageSet(folder.name, "", folder, tuple(labelled(folder) or _loose(folder)))
 
 
-def _absolute(path: Path) -> Path:
+def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path.expanduser()))  # noqa: PTH100 (`resolve` would rename a link after its target)
 
 
-def _labelled(folder: Path) -> list[Sample] | None:
+def labelled(folder: Path) -> list[Sample] | None:
     for inner in wrappers(folder):
         samples = _labelled_here(inner)
         if samples is not None:
@@ -58,7 +55,8 @@ def _labelled_here(folder: Path) -> list[Sample] | None:
         if subset.has_truth:
             return subset.samples(alone=True)
     if pairs:
-        return pairs[0].samples()
+        samples = pairs[0].samples()
+        return sir2.with_scenes(samples) if plain(folder.name).startswith("sir2") else samples
     subsets = sir2.subsets_in(folder)
     if subsets and len(subsets) == len(subfolders(folder)):
         return [sample for subset in subsets for sample in subset.samples(alone=len(subsets) == 1)]
@@ -68,7 +66,7 @@ def _labelled_here(folder: Path) -> list[Sample] | None:
 def _loose(folder: Path) -> list[Sample]:
     samples = [Sample(image_id, image_id, path) for image_id, path in images_by_id(folder).items()]
     if not samples:
-        raise UserError(f"{folder} holds no JPEG, PNG, WebP, TIFF, BMP or HEIC images. Check the path.")
+        raise UserError(f"{folder} holds no images. Check the path.")
     for level in wrappers(folder):
         samples = annotated(samples, level)
     return samples

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from sirr_bench._system.image_files import SIDECARS, list_files
 from sirr_bench.data.sets.captions import annotated
 from sirr_bench.data.sets.folders import images_by_id, plain, subfolders
 from sirr_bench.data.sets.samples import Sample, listing
@@ -43,6 +44,8 @@ class PairedFolder:
         mixtures = images_by_id(self.mixture)
         require(mixtures, f"{self.mixture} holds no images. Put the mixtures there.")
         transmissions = self._partners(mixtures, self.transmission)
+        others = _other_files(self.mixture, mixtures) & _other_files(self.transmission, transmissions)
+        require(not others, f"{self.folder} has pairs that are no images: {listing(others)}. Convert or move them.")
         reflections = self._partners(mixtures, self.reflection) if self.reflection else {}
         samples = [Sample(key, key, path, transmissions[key], reflections.get(key)) for key, path in mixtures.items()]
         neighbours = [other.mixture for other in paired_folders(self.folder) if other != self]
@@ -60,6 +63,13 @@ class PairedFolder:
             not faults, f"{' '.join(faults)} Partners have the same name but for the extension: add or remove them."
         )
         return partners
+
+
+def _other_files(layer: Path, images: dict[str, Path]) -> set[str]:
+    """The names of the files that neither are images nor go with one."""
+    stems = {path.stem for path in images.values()}
+    files = list_files(layer, recursive=True)
+    return {path.name for path in files if path.stem not in stems and path.suffix.lower() not in {"", *SIDECARS}}
 
 
 def paired_folders(folder: Path) -> list[PairedFolder]:

@@ -10,10 +10,10 @@ from urllib.parse import unquote
 
 from sirr_bench._system.downloads import download
 from sirr_bench._system.files import sole_use
+from sirr_bench._system.image_files import is_junk
 from sirr_bench.data.sets import archives
 from sirr_bench.data.sets.checks import Finding, check_folder, check_root
 from sirr_bench.errors import require
-from sirr_bench.images import is_junk
 
 _WORK = ".preparing"  # hidden, so that no search for sets looks into it
 
@@ -38,7 +38,7 @@ def plan(sources: Sequence[str], root: Path, name: str | None, *, overwrite: boo
 
 def prepare(sources: Sequence[str], folder: Path, *, overwrite: bool) -> list[Finding]:
     """Unpack `sources` as `folder`, and check it. A faulty result is kept to be mended, but replaces nothing."""
-    with _work_folder(folder.parent) as work:
+    with _work_folder(folder.parent.resolve()) as work:  # one spelling, so that `_moved` finds it in any message
         staged, unpacker = work / "root" / folder.name, archives.Unpacker()
         for source in sources:
             archive = work / "download" if _is_url(source) else Path(source).expanduser()

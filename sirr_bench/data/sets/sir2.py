@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sirr_bench._system.image_files import list_images, require_readable
 from sirr_bench.data.sets.captions import annotated
 from sirr_bench.data.sets.folders import plain, subfolders, wrappers
 from sirr_bench.data.sets.paired import paired_folders
 from sirr_bench.data.sets.samples import Sample, as_id, listing
+from sirr_bench.data.sets.scenes import SCENES_IN_A_SUBSET, with_scenes_by_content
 from sirr_bench.errors import UserError, require
-from sirr_bench.images import list_images
 
 OBJECTS, POSTCARD, WILD = "SolidObjectDataset", "Postcard Dataset", "Wildscene"
 
@@ -22,8 +23,8 @@ _FOLDER_NAMES = {
 }
 # Each object and each pair of postcards was shot at 7 apertures ("Focus") and through 3 panes ("Thick").
 _SCENES = {
-    OBJECTS: r"(?i)(\d+)[\W_](?:focus|thick)",
-    POSTCARD: r"(?<![a-z])([abehi]{2})[\W_]\d",
+    OBJECTS: r"(?i)(\d+)[\W_]*(?:focus|thick)",
+    POSTCARD: r"(?i)(?<![a-z])([abehi]{2})[\W_]*(?:focus|thick|\d)",
 }
 _LAYER_MARK = re.compile(r"(?:.*-)?([mgr])(?:-.*)?", re.IGNORECASE)  # m.jpg, or ab-5-m-11.png
 
@@ -58,10 +59,13 @@ class Subset:
         """Ids start with the subset's name, except in a repacked subset read `alone`, where they are file stems."""
         contents, prefix = self._contents, f"{self.name}/"
         if pairs := paired_folders(contents):
-            found = [replace(sample, id=prefix + sample.id) for sample in pairs[0].samples()]
+            found = pairs[0].samples()
         else:
             found = annotated(read_tree(contents, prefix), contents)
-        found = [replace(sample, scene=prefix + self._scene(sample.scene.removeprefix(prefix))) for sample in found]
+        if self.name != WILD:
+            found = with_scenes(found, self.name) if pairs else _with_named_scenes(found, self.name)
+        found = [replace(sample, scene=prefix + sample.scene.removeprefix(prefix)) for sample in found]
+        found = [replace(sample, id=prefix + sample.id) for sample in found] if pairs else found
         other_subsets = tuple(f"{name}/" for name in _FOLDER_NAMES if name != self.name)
         found = annotated(  # the folder above may describe all of SIR², or something else altogether
             found,
@@ -70,9 +74,19 @@ class Subset:
         )
         return [replace(sample, id=sample.id.removeprefix(prefix)) for sample in found] if pairs and alone else found
 
-    def _scene(self, shot: str) -> str:
-        match = re.search(_SCENES[self.name], shot) if self.name in _SCENES else None
-        return match[1] if match else shot
+
+def with_scenes(repacked: list[Sample], subset: str = "") -> list[Sample]:
+    """Scenes as a file beside the set gave them, else as the names tell, else as the images show."""
+    named = _with_named_scenes(repacked, subset)
+    told = all(sample.scene != sample.id for sample in named) and len({x.scene for x in named}) <= SCENES_IN_A_SUBSET
+    if told or any(sample.scene != sample.id for sample in repacked):
+        return named
+    return with_scenes_by_content(repacked, postcards=subset == POSTCARD)
+
+
+def _with_named_scenes(samples: list[Sample], subset: str) -> list[Sample]:
+    matches = [re.search(_SCENES[subset], sample.scene) if subset else None for sample in samples]
+    return [replace(x, scene=match[1].lower()) if match else x for x, match in zip(samples, matches, strict=True)]
 
 
 def subsets_in(folder: Path) -> list[Subset]:
@@ -82,12 +96,13 @@ def subsets_in(folder: Path) -> list[Subset]:
 
 def is_tree(folder: Path) -> bool:
     """Whether some folder under `folder` holds a mixture and its truth under SIR²'s names."""
-    return any({"m", "g"} <= layers.keys() for layers in _shots(list_images(folder, recursive=True)).values())
+    return any({"m", "g"} <= layers.keys() for layers in shots_among(list_images(folder, recursive=True)).values())
 
 
 def read_tree(folder: Path, prefix: str = "") -> list[Sample]:
     """One sample for each folder with an m and a g file, and perhaps an r. Its id is `prefix` and the folder's path."""
-    shots = _shots(list_images(folder, recursive=True))
+    require_readable(images := list_images(folder, recursive=True))
+    shots = shots_among(images)
     require(shots, f"{folder} holds no images. Unpack the set there.")
     needed = "mgr" if any("r" in layers for layers in shots.values()) else "mg"
     top = folder if prefix else [path for path in wrappers(folder) if path not in shots or path == folder][-1]
@@ -104,7 +119,7 @@ def read_tree(folder: Path, prefix: str = "") -> list[Sample]:
     return samples
 
 
-def _shots(paths: Iterable[Path]) -> dict[Path, dict[str, list[Path]]]:
+def shots_among(paths: Iterable[Path]) -> dict[Path, dict[str, list[Path]]]:
     """The files of each folder by their layer's mark, which is "" where they have none."""
     shots: dict[Path, dict[str, list[Path]]] = defaultdict(dict)
     for path in paths:
