@@ -1,18 +1,26 @@
 """Train, test and compare single image reflection removal methods."""
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sirr_bench.evaluation.prediction import Remover, predict
+    from sirr_bench.evaluation.scoring import score
+    from sirr_bench.reporting.comparison import compare
 
-__all__ = ["Remover", "predict"]
+__all__ = ["Remover", "compare", "predict", "score"]
 __version__ = "0.2.0"
+
+_MODULES = {
+    "Remover": "evaluation.prediction",
+    "compare": "reporting.comparison",
+    "predict": "evaluation.prediction",
+    "score": "evaluation.scoring",
+}
 
 
 def __getattr__(name: str) -> Any:
-    """`Remover` brings in torch, which most commands do without."""
-    if name not in __all__:
+    """Each name loads on first use, since some bring in torch, which most commands do without."""
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from sirr_bench.evaluation import prediction
-
-    return getattr(prediction, name)
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -1,12 +1,8 @@
 """The options that `table` and `report` share."""
 
-from pathlib import Path
-
 from jsonargparse import ArgumentParser, Namespace
 
-from sirr_bench.cli.scoring_options import metric_names
-from sirr_bench.reporting.comparison import Comparison
-from sirr_bench.reporting.folders import compare_folders
+from sirr_bench.reporting.comparison import Comparison, compare
 
 
 def add_comparison_options(parser: ArgumentParser) -> None:
@@ -18,5 +14,4 @@ def add_comparison_options(parser: ArgumentParser) -> None:
 
 
 def comparison_from(arguments: Namespace) -> Comparison:
-    folders = [Path(folder).expanduser() for folder in arguments.results]
-    return compare_folders(folders, arguments.reference, arguments.title, metric_names(arguments))
+    return compare(arguments.results, arguments.reference, arguments.title, metrics=arguments.metrics)

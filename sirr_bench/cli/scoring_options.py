@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jsonargparse import ArgumentParser, Namespace
 
-from sirr_bench.evaluation.options import ReflectionTruth, ScoringOptions
+from sirr_bench.evaluation.options import MetricChoices, ReflectionTruth, ScoringOptions
 from sirr_bench.evaluation.protocols import PROTOCOLS
 from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
 
@@ -23,19 +23,12 @@ def add_scoring_options(parser: ArgumentParser) -> None:
 def add_metric_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--metrics",
-        type=list[str] | str,
+        type=MetricChoices | str,
         default=list(DEFAULT_METRICS),
-        help=f"Any of {', '.join(METRICS)}, as in '[psnr, ssim]'.",
+        help=f"Any of {', '.join(METRICS)}, pyiqa:NAME and a torchmetrics Metric's class path, as in '[psnr, ssim]'.",
     )
     parser.add_argument("--weights_folder", type=Path, help="Where the metrics' weights are, if not the cache.")
 
 
 def scoring_options(arguments: Namespace) -> ScoringOptions:
-    return ScoringOptions(
-        arguments.protocol, metric_names(arguments), arguments.reflection_truth, arguments.weights_folder
-    )
-
-
-def metric_names(arguments: Namespace) -> list[str]:
-    names = arguments.metrics.split(",") if isinstance(arguments.metrics, str) else arguments.metrics
-    return [name.strip().lower() for name in names]
+    return ScoringOptions(arguments.protocol, arguments.metrics, arguments.reflection_truth, arguments.weights_folder)

@@ -11,6 +11,7 @@ from sirr_bench.cli.main import dispatch
 from sirr_bench.cli.parser import command_parser
 from sirr_bench.config.files import merge
 from sirr_bench.errors import require
+from sirr_bench.evaluation.options import MetricChoices
 from sirr_bench.reporting.formats import render
 from sirr_bench.studies.definition import Scale, load_study
 from sirr_bench.studies.plan import Job, Plan
@@ -58,12 +59,12 @@ def _parser() -> ArgumentParser:
     add("--out", type=Path, help="The folder for the tables and the report. By default, one under results/.")
     add("--store", type=Path, default=Path("runs/store"), help="Where runs and results are kept and found again.")
     add("--data.root", help="The folder of the named sets, if not SIRR_BENCH_DATA.")
-    add("--validation.metrics", type=list[str], help="What every row's training run validates with.")
+    add("--validation.metrics", type=MetricChoices, help="What every row's training run validates with.")
     add("--overrides", type=dict[str, Any], help="Settings for every row, as in '{trainer.devices: 2}'.")
     add("--seeds", type=list[int], help="In place of the study's own.")
     add("--test", type=list[str], help="In place of the study's own.")
     add("--protocol", help="In place of the study's own.")
-    add("--metrics", type=list[str], help="In place of the study's own.")
+    add("--metrics", type=MetricChoices, help="In place of the study's own.")
     add("--dry_run", action="store_true", help="Check every row and list the jobs.")
     add("--job", type=int, help="Run only the job of this number, and write no tables.")
     return parser

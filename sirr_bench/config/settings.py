@@ -16,7 +16,7 @@ from sirr_bench.config.files import Config, merge
 from sirr_bench.config.parser import Parser
 from sirr_bench.data.module import ReflectionData
 from sirr_bench.errors import require
-from sirr_bench.evaluation.options import ScoringOptions
+from sirr_bench.evaluation.options import MetricChoices, ScoringOptions
 from sirr_bench.methods.base import Method
 from sirr_bench.metrics.catalog import DEFAULT_METRICS
 from sirr_bench.training.ema import Ema
@@ -59,7 +59,7 @@ class Validation:
     """
 
     every: int = 1000
-    metrics: list[str] = field(default_factory=lambda: list(DEFAULT_METRICS))
+    metrics: MetricChoices = field(default_factory=lambda: list(DEFAULT_METRICS))
     select_by: str = "psnr"
     pictures: int = 4
     weights_folder: str | None = None
@@ -70,7 +70,8 @@ class Validation:
         )
         require(self.every > 0, f"validation.every must be positive, not {self.every}.")
         require(
-            self.select_by in self.metrics, f"validation.select_by is {self.select_by}, which is not in its metrics."
+            self.select_by in self.scoring.names,
+            f"validation.select_by is {self.select_by}, which is not in its metrics.",
         )
 
 

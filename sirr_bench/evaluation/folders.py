@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from itertools import islice, takewhile
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from sirr_bench.data.sets.folders import plain, wrappers
 from sirr_bench.data.sets.samples import ImageSet, Sample, as_id, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
-from sirr_bench.evaluation.scorer import Estimate, ImageRecord, Scorer
+from sirr_bench.evaluation.scorer import ImageRecord, Layers, Scorer
 from sirr_bench.images import SUFFIXES, Pixels, list_images, read_pixels
 
 Files = dict[tuple[str, str], Path]  # by (set name, id)
@@ -54,11 +55,14 @@ def score_sets(
     def score(name: str, sample: Sample) -> ImageRecord:
         images = load_sample(sample, scorer.options.protocol, scorer.options.needs_photographed_reflection)
         layers = [_read_layer(files[name, sample.id], images, scorer) for files in (outputs, reflections) if files]
-        return scorer.score(name, sample.id, images, Estimate(*layers or [images.mixture]))
+        return scorer.score(name, sample.id, images, Layers(*layers or [images.mixture]))
 
-    with thread_pool() as pool:
-        jobs = [pool.submit(score, images.name, sample) for images in sets for sample in images.samples]
-        return [job.result() for job in tqdm(jobs, desc="Scoring", unit="image", leave=False, disable=None)]
+    jobs = [(images.name, sample) for images in sets for sample in images.samples]
+    with ExitStack() as stack:
+        # Outside metrics take one image at a time, so they are better off with all of torch's threads.
+        each = map if scorer.options.outside else stack.enter_context(thread_pool()).map
+        records = each(score, *zip(*jobs, strict=True))
+        return list(tqdm(records, total=len(jobs), desc="Scoring", unit="image", leave=False, disable=None))
 
 
 def _read_layer(path: Path, images: SampleImages, scorer: Scorer) -> Pixels:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import zlib
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -46,6 +47,11 @@ def load_sample(sample: Sample, protocol: str, with_reflection: bool = True) -> 
         return SampleImages.from_pixels(*layers, protocol=protocol)
     except UserError as error:
         raise UserError(f"{sample.mixture}: {error}") from error
+
+
+def checksum(image: Pixels) -> str:
+    """Enough to notice that a file was replaced, at a fraction of a digest's cost."""
+    return f"{zlib.crc32(np.ascontiguousarray(image).data):08x}"
 
 
 def pixel_digest(*images: Pixels) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from sirr_bench.errors import require
-from sirr_bench.metrics.catalog import Levels
+from sirr_bench.metrics.levels import Levels, without_border
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Protocol:
         return estimate[:height, :width] if any(excess) else estimate
 
     def drop_border(self, image: Levels) -> Levels:
-        return image[self.border : -self.border, self.border : -self.border] if self.border else image
+        return without_border(image, self.border)
 
 
 PROTOCOLS = {

@@ -1,21 +1,18 @@
-"""A scoring run's two files, and what forbids ranking two runs. Importable without torch."""
+"""What a scoring run found, and what forbids ranking two runs. Importable without torch."""
 
-import json
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from sirr_bench._system.files import write_text
-from sirr_bench._system.spreadsheets import to_csv
-from sirr_bench.errors import UserError, require
-from sirr_bench.metrics.catalog import METRICS
+from sirr_bench.errors import require
+from sirr_bench.metrics.catalog import MetricInfo
 from sirr_bench.metrics.weights import WeightsUsed
 
-FORMAT_VERSION = 1
-RESULTS_FILE, PER_IMAGE_FILE = "results.json", "per_image.csv"
+RESULTS_FILE, PER_IMAGE_FILE, TRAINING_CONFIG = "results.json", "per_image.csv", "training-config.yaml"
+MOST_NAMED = 20
 LIBRARIES = ("sirr-bench", "torch", "torchvision", "lightning", "diffusers", "transformers", "numpy", "pillow")
 
 
@@ -36,6 +33,7 @@ class Provenance:
     evaluation_seed: int | None = None
     prompts: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # set → id → [positive, negative]
     libraries: dict[str, str] = field(default_factory=lambda: {name: metadata.version(name) for name in LIBRARIES})
+    training_config: dict[str, Any] | None = None  # the checkpoint's, resolved
 
 
 @dataclass
@@ -44,7 +42,7 @@ class Scoring:
 
     protocol: str
     protocol_version: int
-    metrics: dict[str, str]  # each metric's definition, in column order
+    metrics: dict[str, MetricInfo]  # in column order
     reflection_truth: str  # "" unless the reflection was scored
     weights: dict[str, WeightsUsed]  # by metric
 
@@ -68,6 +66,17 @@ class ImageResult:
     mixture: Path | None = None
     transmission: Path | None = None
     output: Path | None = None
+    digest: str = ""  # of the pixels of mixture and transmission; format 1 has none
+    output_checksum: str = ""  # of the output's pixels; format 1 has none
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """A test image that the model met in training."""
+
+    id: str
+    kind: Literal["same image", "same place"]
+    source: str  # what it met, as tables name it
 
 
 @dataclass
@@ -80,76 +89,51 @@ class SetResult:
     output: Summary
     input: Summary | None
     images: list[ImageResult]
+    overlaps: list[Overlap] = field(default_factory=list)
+
+    @property
+    def overlap_note(self) -> str:
+        """A sentence that names the images which overlap the training data, or ""."""
+        count = len({overlap.id for overlap in self.overlaps})
+        named = "; ".join(f"{each.id} ({each.kind} as {each.source})" for each in self.overlaps[:MOST_NAMED])
+        if len(self.overlaps) > MOST_NAMED:
+            named += f"; and {len(self.overlaps) - MOST_NAMED} more, which {RESULTS_FILE} lists"
+        return f"Its training data overlap {count} of {self.name}'s {self.count} images: {named}." if count else ""
 
 
-@dataclass
+@dataclass(repr=False)
 class Results:
+    """The scores of one method. It prints as its table."""
+
     scoring: Scoring
     provenance: Provenance
     datasets: dict[str, SetResult]
-    average: Summary  # over the sets, weighted by image count
+    average: Summary  # over the sets' images, each counted once
     input_average: Summary | None
 
-    def write(self, folder: Path) -> None:
+    def mean(self, metric: str, dataset: str | None = None) -> float:
+        """The output's score on one set, or averaged over all. NaN where it is undefined."""
+        metrics, sets = self.scoring.metrics, self.datasets
+        require(metric in metrics, f"{metric} was not scored, only {', '.join(metrics)}.")
+        require(dataset is None or dataset in sets, f"{dataset} was not scored, only {', '.join(sets)}.")
+        return (self.average if dataset is None else sets[dataset].output).means.get(metric, math.nan)
+
+    def __repr__(self) -> str:
+        from sirr_bench.evaluation.printing import format_results
+
+        return format_results(self)
+
+    def write(self, folder: str | Path) -> None:
         """Write both files. Pictures inside `folder` are recorded relative to it, so that it can move."""
-        document = {"format_version": FORMAT_VERSION, **asdict(self)}
-        _convert_scores(document, lambda value: value if math.isfinite(value) else str(value))  # JSON has no infinity
-        text = json.dumps(document, indent=1, default=lambda path: _location(Path(path), folder))
-        write_text(folder / PER_IMAGE_FILE, self._per_image_csv())
-        write_text(folder / RESULTS_FILE, text + "\n")
+        from sirr_bench.evaluation.result_files import write_results
+
+        write_results(self, Path(folder).expanduser())
 
     @classmethod
-    def read(cls, folder: Path) -> "Results":
-        path = folder if folder.name == RESULTS_FILE else folder / RESULTS_FILE
-        require(path.is_file(), f"There is no {path}. Give the --out folder of `sirr-bench test` or `score`.")
-        try:
-            document = json.loads(path.read_bytes())
-            require(
-                document["format_version"] <= FORMAT_VERSION,
-                f"{path} has format version {document['format_version']}, and this sirr-bench reads up to "
-                f"{FORMAT_VERSION}. Upgrade sirr-bench.",
-            )
-            _convert_scores(document, float)
-            weights = {name: WeightsUsed(**used) for name, used in document["scoring"]["weights"].items()}
-            return cls(
-                Scoring(**document["scoring"] | {"weights": weights}),
-                Provenance(**document["provenance"]),
-                {name: _read_set(entry, path.parent) for name, entry in document["datasets"].items()},
-                Summary(**document["average"]),
-                document["input_average"] and Summary(**document["input_average"]),
-            )
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise UserError(f"{path} is damaged, or is not a result file ({error!r}). Score again.") from error
+    def read(cls, folder: str | Path) -> "Results":
+        from sirr_bench.evaluation.result_files import read_results
 
-    def _per_image_csv(self) -> str:
-        columns = [name for name in self.scoring.metrics if METRICS[name].per_image]
-        rows = [
-            [name, image.id, *map(image.scores.get, columns)]
-            for name, dataset in self.datasets.items()
-            for image in dataset.images
-        ]
-        return to_csv([["dataset", "id", *columns], *rows])
-
-
-def weighted_average(summaries: Sequence[Summary]) -> Summary:
-    """The sets' means, weighted by image count. A metric that one of the sets lacks has no average."""
-    average = Summary({}, {}, {})
-    for name in METRICS:
-        having = [summary for summary in summaries if name in summary.means]
-        if having and len(having) == len(summaries):
-            count = average.counts[name] = sum(summary.counts[name] for summary in having)
-            average.means[name] = math.fsum(summary.means[name] * summary.counts[name] for summary in having) / count
-            if not METRICS[name].per_image and len(having) > 1:
-                average.notes[name] = "a weighted mean over the sets, not the FID of their pooled images"
-        elif any(name in summary.notes for summary in summaries):
-            average.notes[name] = "undefined: a set has no value"
-    return average
-
-
-def require_no_results(folder: Path) -> None:
-    """Call before any work, unless the user asked to overwrite."""
-    for name in (RESULTS_FILE, PER_IMAGE_FILE):
-        require(not (folder / name).exists(), f"{folder / name} exists. Choose another --out, or add --overwrite.")
+        return read_results(Path(folder).expanduser())
 
 
 def saved_output(folder: Path, dataset: str, image_id: str) -> Path:
@@ -157,50 +141,66 @@ def saved_output(folder: Path, dataset: str, image_id: str) -> Path:
     return folder / "images" / dataset / f"{image_id}.png"
 
 
-def differences(a: Results, b: Results) -> list[str]:
-    """What forbids ranking `a` against `b` on the sets and metrics that they share. Empty if nothing does."""
-    first, second = _conditions(a), _conditions(b)
+def counted_once(datasets: Collection[SetResult]) -> dict[str, list[str]]:
+    """Each set's ids, less those of the images that a larger set holds too, as `sir2` holds those of its subsets."""
+    by_files = not all(image.digest for dataset in datasets for image in dataset.images)
+    ids: dict[str, list[str]] = {}
+    seen: set[object] = set()
+    for dataset in sorted(datasets, key=lambda each: (-each.count, each.name)):
+        marks = {x.id: {x.digest, by_files and x.mixture and (x.mixture, x.transmission)} for x in dataset.images}
+        ids[dataset.name] = sorted(image_id for image_id, own in marks.items() if seen.isdisjoint(own))
+        seen.update(filter(None, (mark for own in marks.values() for mark in own)))
+    return ids
+
+
+def average_of(
+    datasets: Sequence[SetResult], ids: Mapping[str, Collection[str]] | None = None, *, of_input: bool = False
+) -> Summary:
+    """The mean over the images `ids`, by default each once. A metric that one of their sets lacks has no average."""
+    ids = counted_once(datasets) if ids is None else ids
+    parts = [_part(each, set(ids[each.name]), of_input) for each in datasets if ids[each.name]]
+    average = Summary({}, {}, {})
+    for name in dict.fromkeys(name for part in parts for name in (*part.means, *part.notes)):
+        if not all(name in part.means for part in parts):
+            average.notes[name] = "undefined: a set has no value"
+            continue
+        count = average.counts[name] = sum(part.counts[name] for part in parts)
+        average.means[name] = math.fsum(part.means[name] * part.counts[name] for part in parts) / count
+        images = (image for each in datasets for image in each.images)
+        if len(parts) > 1 and not any(name in image.scores or name in image.input_scores for image in images):
+            average.notes[name] = "a weighted mean over the sets, not the score of their pooled images"
+    return average
+
+
+def _part(dataset: SetResult, ids: set[str], of_input: bool) -> Summary:
+    whole = (dataset.input if of_input else dataset.output) or Summary({}, {}, {})
+    if len(ids) == dataset.count:
+        return whole
+    rows = [image.input_scores if of_input else image.scores for image in dataset.images if image.id in ids]
+    columns = {name: column for name in whole.means if (column := [row[name] for row in rows if name in row])}
+    means = {name: math.fsum(column) / len(column) for name, column in columns.items()}
+    return Summary(means, {name: len(column) for name, column in columns.items()}, dict.fromkeys(whole.means, ""))
+
+
+def differences(a: Results, b: Results, metrics: Collection[str] | None = None) -> list[str]:
+    """What forbids ranking `a` against `b` on the sets that they share, in `metrics` or else all that they share."""
+    first, second = _conditions(a, metrics), _conditions(b, metrics)
     shared = [what for what in first if what in second]
     return [f"{what}: {first[what]} against {second[what]}" for what in shared if first[what] != second[what]]
 
 
-def _conditions(results: Results) -> dict[str, str]:
+def _conditions(results: Results, chosen: Collection[str] | None) -> dict[str, str]:
     scoring = results.scoring
+    metrics = {name: info for name, info in scoring.metrics.items() if not chosen or name in chosen}
     conditions = {"protocol": f"{scoring.protocol} v{scoring.protocol_version}"}
-    conditions |= {f"definition of {name}": definition for name, definition in scoring.metrics.items()}
-    conditions |= {f"weights of {name}": str(used) for name, used in scoring.weights.items()}
+    conditions |= {f"definition of {name}": info.description for name, info in metrics.items()}
+    conditions |= {f"weights of {name}": str(used) for name, used in scoring.weights.items() if name in metrics}
     conditions["reflection truth"] = scoring.reflection_truth
     for name, dataset in results.datasets.items():
         conditions[f"data fingerprint of {name}"] = f"{dataset.fingerprint[:16]} ({dataset.count} images)"
         conditions[f"reflection layers of {name}"] = dataset.reflection_fingerprint[:16]
         for metric in dataset.output.means:
-            if METRICS[metric].per_image:
-                lacking = [image.id for image in dataset.images if metric not in image.scores]
+            if metric in metrics and metrics[metric].per_image:
+                lacking = sorted(image.id for image in dataset.images if metric not in image.scores)
                 conditions[f"images of {name} without {metric}"] = ", ".join(lacking) or "none"
     return {what: value for what, value in conditions.items() if value}
-
-
-def _convert_scores(document: dict[str, Any], convert: Callable[[Any], Any]) -> None:
-    summaries = [document["average"], document["input_average"]]
-    tables = []
-    for dataset in document["datasets"].values():
-        summaries += [dataset["output"], dataset["input"]]
-        tables += [image[key] for image in dataset["images"] for key in ("scores", "input_scores")]
-    for table in tables + [summary["means"] for summary in summaries if summary]:
-        table.update({metric: convert(value) for metric, value in table.items()})
-
-
-def _location(path: Path, folder: Path) -> str:
-    path, folder = path.resolve(), folder.resolve()
-    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
-
-
-def _read_set(entry: dict[str, Any], folder: Path) -> SetResult:
-    images = [
-        ImageResult(
-            **image | {key: image[key] and folder / image[key] for key in ("mixture", "transmission", "output")}
-        )
-        for image in entry["images"]
-    ]
-    summaries: dict[str, Any] = {key: entry[key] and Summary(**entry[key]) for key in ("output", "input")}
-    return SetResult(**{**entry, **summaries, "images": images})

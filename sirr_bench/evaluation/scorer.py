@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sirr_bench.errors import UserError, require
-from sirr_bench.evaluation.loading import SampleImages, pixel_digest
+from sirr_bench.evaluation.loading import SampleImages, checksum, pixel_digest
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.protocols import protocol_named
 from sirr_bench.images import Pixels, to_pixels
-from sirr_bench.metrics.catalog import PEAK, REFLECTION_METRICS, Levels, UndefinedError
+from sirr_bench.metrics.catalog import REFLECTION_METRICS
+from sirr_bench.metrics.fid import frechet_distance
+from sirr_bench.metrics.levels import Levels, UndefinedError, require_pixels, to_levels
 from sirr_bench.metrics.pixelwise import lmse, ncc, psnr
 from sirr_bench.metrics.ssim import ssim
 from sirr_bench.metrics.weights import WeightsUsed, load_metrics
@@ -26,8 +27,8 @@ if TYPE_CHECKING:  # scoring saved files by PSNR and SSIM never loads torch
 
     from sirr_bench.batch import Prediction
 
-Features = NDArray[np.float32]
 Measure = Callable[[Levels], float]
+SetMeasure = Callable[[Sequence[Any], Sequence[Any]], float]  # of the estimates' features and the truths'
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Measurement:
 
     values: dict[str, float] = field(default_factory=dict)
     undefined: dict[str, str] = field(default_factory=dict)  # the reason, for each metric that has no value
-    features: Features | None = None  # for FID
+    features: dict[str, Any] = field(default_factory=dict)  # for each metric of the whole set
 
 
 @dataclass
@@ -47,16 +48,18 @@ class ImageRecord:
     id: str
     output: Measurement
     input: Measurement
-    truth_features: Features | None
+    truth: Measurement  # only its features
     digest: str
     reflection_digest: str  # of the photographed layer, if it was scored against
     weights: dict[str, WeightsUsed]
     prompts: tuple[str, str] | None = None
+    output_checksum: str = ""
+    set_measures: dict[str, SetMeasure] = field(default_factory=dict)
 
 
 @dataclass
-class Estimate:
-    """A method's layers in grey levels, as they come from saved files."""
+class Layers:
+    """A method's layers in grey levels, such as come from saved files."""
 
     transmission: Levels
     reflection: Levels | None = None
@@ -71,7 +74,15 @@ class Scorer:
     def __init__(self, options: ScoringOptions, device: torch.device | None = None) -> None:
         self.options = options
         self.protocol = protocol_named(options.protocol)
-        self._learned, self.weights = load_metrics(options.metrics, options.weights_folder, device)
+        self._objects, self.weights = load_metrics(options.names, options.weights_folder, device)
+        for name, metric in options.outside.items():
+            self._objects[name] = metric.adapter
+            metric.adapter.to(device)
+        self._set_measures: dict[str, SetMeasure] = {
+            name: frechet_distance if name == "fid" else options.outside[name].of_set
+            for name, info in options.catalog.items()
+            if not info.per_image
+        }
         self._closed_form: dict[str, Callable[..., float]] = {
             "psnr": partial(psnr, per_channel=self.protocol.per_channel_psnr),
             "ssim": partial(ssim, window=self.protocol.ssim_window),
@@ -79,44 +90,48 @@ class Scorer:
             "lmse": lmse,
         }
 
-    def score(self, dataset: str, id: str, images: SampleImages, prediction: Prediction | Estimate) -> ImageRecord:
+    def score(self, dataset: str, id: str, images: SampleImages, prediction: Prediction | Layers) -> ImageRecord:
         """Score the prediction for one image, and the unprocessed input beside it."""
         try:
-            estimate = self._estimate(prediction, images)
+            estimate = self._layers(prediction, images)
             reflection = self._true_reflection(images)
         except UserError as error:
             raise UserError(f"Image {id} of {dataset}: {error}") from error
         truth = self.protocol.drop_border(images.transmission)
-        measures = {name: self._against(name, truth, reflection) for name in self.options.metrics if name != "fid"}
-        output = self._measure(measures, estimate, images.mixture)
+        names = [name for name in self.options.names if name not in self._set_measures]
+        measures = {name: self._against(name, truth, reflection) for name in names}
+        output = self._measure(measures, estimate, images)
         unchanged = estimate.transmission is images.mixture and estimate.reflection is None
-        unprocessed = output if unchanged else self._measure(measures, Estimate(images.mixture), images.mixture)
+        unprocessed = output if unchanged else self._measure(measures, Layers(images.mixture), images)
         photographed = images.reflection if self.options.needs_photographed_reflection else None
+        saved = estimate.transmission
+        if saved.dtype != np.uint8:
+            saved = self.protocol.align(to_pixels(prediction.transmission), images.transmission)  # type: ignore[arg-type]
         return ImageRecord(
             dataset,
             id,
             output,
             unprocessed,
-            self._features(truth),
+            self._features(truth, truth),
             images.digest,
             "" if photographed is None else pixel_digest(photographed),
             self.weights,
-            None if isinstance(prediction, Estimate) or not prediction.prompts else prediction.prompts[0],
+            None if isinstance(prediction, Layers) or not prediction.prompts else prediction.prompts[0],
+            checksum(saved),
+            self._set_measures,
         )
 
-    def _estimate(self, prediction: Prediction | Estimate, images: SampleImages) -> Estimate:
+    def _layers(self, prediction: Prediction | Layers, images: SampleImages) -> Layers:
         layers = [prediction.transmission, prediction.reflection if self.options.scores_reflection else None]
         levels = [self._levels(layer) for layer in layers if layer is not None]
-        return Estimate(*(self.protocol.align(layer, images.transmission) for layer in levels))
+        return Layers(*(self.protocol.align(layer, images.transmission) for layer in levels))
 
     def _levels(self, image: Tensor | Levels) -> Levels:
         if isinstance(image, np.ndarray):
+            require_pixels(image)
             return image
         require(image.isfinite().all(), "The prediction holds values that are not finite.")
-        if self.protocol.rounds_to_8_bits:
-            return to_pixels(image)
-        channels_last = image.detach().cpu().reshape(image.shape[-3:]).permute(1, 2, 0).contiguous()
-        return (channels_last.double().clamp(0, 1) * PEAK).numpy()
+        return to_levels(image, self.protocol.rounds_to_8_bits)
 
     def _true_reflection(self, images: SampleImages) -> Levels | None:
         if not self.options.scores_reflection:
@@ -129,20 +144,20 @@ class Scorer:
 
     def _against(self, name: str, truth: Levels, reflection: Levels | None) -> Measure:
         """The metric with its truth bound, so that the output and the input share the work done on it."""
-        if name in self._learned:
-            return self._learned[name].against(truth)
+        if name in self._objects:
+            return self._objects[name].against(truth)
         if name in REFLECTION_METRICS:
             return partial(self._closed_form[REFLECTION_METRICS[name]], truth=reflection)
         return partial(self._closed_form[name], truth=truth)
 
-    def _measure(self, measures: dict[str, Measure], estimate: Estimate, mixture: Pixels) -> Measurement:
+    def _measure(self, measures: dict[str, Measure], estimate: Layers, images: SampleImages) -> Measurement:
         transmission = reflection = self.protocol.drop_border(estimate.transmission)
         if self.options.scores_reflection:
             given = estimate.reflection
             reflection = self.protocol.drop_border(
-                _residual(mixture, estimate.transmission) if given is None else given
+                _residual(images.mixture, estimate.transmission) if given is None else given
             )
-        measurement = Measurement(features=self._features(transmission))
+        measurement = self._features(transmission, self.protocol.drop_border(images.transmission))
         for name, measure in measures.items():
             try:
                 measurement.values[name] = measure(reflection if name in REFLECTION_METRICS else transmission)
@@ -150,8 +165,14 @@ class Scorer:
                 measurement.undefined[name] = str(reason)
         return measurement
 
-    def _features(self, image: Levels) -> Features | None:
-        return self._learned["fid"](image) if "fid" in self._learned and image.size else None
+    def _features(self, image: Levels, truth: Levels) -> Measurement:
+        measurement = Measurement()
+        for name in self._set_measures:
+            try:
+                measurement.features[name] = self._objects[name].features(image, truth)
+            except UndefinedError as reason:
+                measurement.undefined[name] = str(reason)
+        return measurement
 
 
 def _residual(mixture: Pixels, transmission: Levels) -> Levels:

@@ -1,13 +1,11 @@
-"""From per-image records to means, FID and `Results`."""
+"""From per-image records to means, scores of whole sets, and `Results`."""
 
 import hashlib
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-
-import numpy as np
 
 from sirr_bench.data.sets.samples import ImageSet, listing
 from sirr_bench.errors import require
@@ -15,16 +13,17 @@ from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.protocols import protocol_named
 from sirr_bench.evaluation.results import (
     ImageResult,
+    Overlap,
     Provenance,
     Results,
     Scoring,
     SetResult,
     Summary,
-    weighted_average,
+    average_of,
 )
 from sirr_bench.evaluation.scorer import ImageRecord, Measurement
-from sirr_bench.metrics.catalog import METRICS, UndefinedError
-from sirr_bench.metrics.fid import FEATURE_COUNT, frechet_distance
+from sirr_bench.metrics.fid import FEATURE_COUNT
+from sirr_bench.metrics.levels import UndefinedError
 
 
 @dataclass
@@ -40,9 +39,8 @@ def summarise(records: Iterable[ImageRecord]) -> Summaries:
     for record in sorted(records, key=lambda record: (record.dataset, record.id)):
         by_set[record.dataset].setdefault(record.id, record)
     datasets = {name: _summarise_set(name, list(found.values())) for name, found in by_set.items()}
-    inputs = [dataset.input for dataset in datasets.values() if dataset.input]
-    average = weighted_average([dataset.output for dataset in datasets.values()])
-    return Summaries(datasets, average, weighted_average(inputs))
+    sets = list(datasets.values())
+    return Summaries(datasets, average_of(sets), average_of(sets, of_input=True))
 
 
 def collect_results(
@@ -51,8 +49,12 @@ def collect_results(
     options: ScoringOptions,
     provenance: Provenance,
     output_of: Callable[[str, str], Path] | None = None,
+    overlaps: Mapping[str, Sequence[Overlap]] | None = None,
 ) -> Results:
-    """The results of a run that scored every image of `sets`. `output_of(set name, id)` locates a saved output."""
+    """The results of a run that scored every image of `sets`.
+
+    `output_of(set name, id)` locates a saved output. `overlaps` with the training data are by the set's name.
+    """
     require_distinct_names(sets)
     expected = {(images.name, sample.id) for images in sets for sample in images.samples}
     stray = expected ^ {(record.dataset, record.id) for record in records}
@@ -67,11 +69,13 @@ def collect_results(
     scoring = Scoring(
         options.protocol,
         protocol_named(options.protocol).version,
-        {name: METRICS[name].definition for name in options.metrics},
+        options.catalog,
         options.reflection_truth if options.scores_reflection else "",
         weights,
     )
     datasets = {images.name: _located(summaries.datasets[images.name], images, output_of) for images in sets}
+    for name, found in (overlaps or {}).items():
+        datasets[name].overlaps = list(found)
     provenance = replace(provenance, prompts=prompts or provenance.prompts)
     return Results(scoring, provenance, datasets, summaries.average, summaries.input_average)
 
@@ -83,7 +87,16 @@ def require_distinct_names(sets: Sequence[ImageSet]) -> None:
 
 def _summarise_set(name: str, records: list[ImageRecord]) -> SetResult:
     images = [
-        ImageResult(each.id, each.id, each.output.values, each.input.values, each.output.undefined) for each in records
+        ImageResult(
+            each.id,
+            each.id,
+            each.output.values,
+            each.input.values,
+            each.output.undefined,
+            digest=each.digest,
+            output_checksum=each.output_checksum,
+        )
+        for each in records
     ]
     return SetResult(
         name,
@@ -99,7 +112,7 @@ def _summarise_set(name: str, records: list[ImageRecord]) -> SetResult:
 
 def _summary(measurements: list[Measurement], records: list[ImageRecord]) -> Summary:
     summary, total = Summary({}, {}, {}), len(measurements)
-    for name in METRICS:
+    for name in dict.fromkeys(name for each in measurements for name in (*each.values, *each.undefined)):
         values = [each.values[name] for each in measurements if name in each.values]
         reasons = sorted({each.undefined[name] for each in measurements if name in each.undefined})
         if values:
@@ -107,18 +120,17 @@ def _summary(measurements: list[Measurement], records: list[ImageRecord]) -> Sum
         if reasons:
             extent = f" for {total - len(values)} of {total} images, which the mean leaves out" if values else ""
             summary.notes[name] = f"undefined{extent}: {'; '.join(reasons)}"
-        elif math.inf in values:
-            summary.notes[name] = f"infinite: {values.count(math.inf)} of {total} images have no error"
-    if "fid" in records[0].weights:
-        estimates = [each.features for each in measurements if each.features is not None]
-        truths = [record.truth_features for record in records if record.truth_features is not None]
+    for name, measure in records[0].set_measures.items():
+        truths = [record.truth for record in records]
         try:
-            summary.means["fid"] = frechet_distance(np.array(estimates), np.array(truths))
-            summary.counts["fid"] = len(estimates)
-            if total < FEATURE_COUNT:
-                summary.notes["fid"] = f"small set: biased below {FEATURE_COUNT:,} images, so compare only within a set"
+            if reasons := [each.undefined[name] for each in (*measurements, *truths) if name in each.undefined]:
+                raise UndefinedError(reasons[0])
+            summary.means[name] = measure(*([each.features[name] for each in side] for side in (measurements, truths)))
+            summary.counts[name] = total
+            if name == "fid" and total < FEATURE_COUNT:
+                summary.notes[name] = f"small set: biased below {FEATURE_COUNT:,} images, so compare only within a set"
         except UndefinedError as reason:
-            summary.notes["fid"] = f"undefined: {reason}"
+            summary.notes[name] = f"undefined: {reason}"
     return summary
 
 

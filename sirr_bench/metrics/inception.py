@@ -11,7 +11,7 @@ from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.models.inception import BasicConv2d, Inception3
 
 from sirr_bench.checkpoints.foreign import read_foreign
-from sirr_bench.metrics.catalog import PEAK, Levels
+from sirr_bench.metrics.levels import PEAK, Levels, require_pair
 from sirr_bench.metrics.networks import NetworkMetric
 
 SIDE = 299
@@ -32,8 +32,9 @@ class Inception(NetworkMetric):
         ]
         super().__init__(path, nn.Sequential(*stages))
 
-    def __call__(self, image: Levels) -> NDArray[np.float32]:
+    def features(self, image: Levels, truth: Levels) -> NDArray[np.float32]:
         """Rounded to 8 bits, then resized in floats with antialiasing (Parmar et al., 2022), as pyiqa does."""
+        require_pair(image, truth)
         planes = [Image.fromarray(plane.round().astype(np.float32)) for plane in image.transpose(2, 0, 1)]
         resized = np.dstack([np.asarray(plane.resize((SIDE, SIDE), Image.Resampling.BICUBIC)) for plane in planes])
         with self.full_precision():

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torchvision.models import AlexNet
 
 from sirr_bench.checkpoints.foreign import read_foreign
-from sirr_bench.metrics.catalog import PEAK, Levels, require_sides
+from sirr_bench.metrics.levels import PEAK, Levels, require_pair
 from sirr_bench.metrics.networks import NetworkMetric
 
 SMALLEST_SIDE = 31
@@ -20,7 +20,7 @@ SHIFT, SCALE = (-0.030, -0.088, -0.188), (0.458, 0.448, 0.450)  # of images in [
 CHANNEL_WEIGHTS = "torchmetrics/functional/image/lpips_models/alex.pth"
 
 
-class Lpips(NetworkMetric):
+class LpipsNetwork(NetworkMetric):
     def __init__(self, path: Path) -> None:
         with torch.device("meta"):
             layers = AlexNet().features
@@ -36,7 +36,7 @@ class Lpips(NetworkMetric):
         truth_features = cache(lambda: self._features(truth))
 
         def distance(estimate: Levels) -> float:
-            require_sides(truth, SMALLEST_SIDE)
+            require_pair(estimate, truth, SMALLEST_SIDE)
             with self.full_precision():
                 layers = zip(self._features(estimate), truth_features(), self.channel_weights, strict=True)
                 maps = [((ours - theirs).square_() * weights.to(ours)).sum(dim=1) for ours, theirs, weights in layers]

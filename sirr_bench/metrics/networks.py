@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from sirr_bench._system.files import content_hash
 from sirr_bench._system.hardware import default_device, no_autocast
-from sirr_bench.metrics.catalog import Levels
+from sirr_bench.metrics.levels import Levels
 
 _CUDNN_FLAGS = threading.Lock()  # they are global, so threads take turns on a GPU
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy import io, linalg, ndimage, special
 
-from sirr_bench.metrics.catalog import PEAK, Levels, UndefinedError
 from sirr_bench.metrics.filters import Floats, gaussian_taps, separable_filter
+from sirr_bench.metrics.levels import PEAK, Levels, UndefinedError, require_pixels
 
 BLOCK = 96
 FEATURE_COUNT = 36
@@ -24,7 +24,7 @@ MOMENT_RATIOS = special.gamma(2 / SHAPES) ** 2 / (special.gamma(1 / SHAPES) * sp
 RATIO_BOUNDARIES = (MOMENT_RATIOS[:-1] + MOMENT_RATIOS[1:]) / 2
 
 
-class Niqe:
+class NiqeModel:
     def __init__(self, path: Path) -> None:
         with path.open("rb") as file:
             model = io.loadmat(file)
@@ -37,10 +37,11 @@ class Niqe:
         """NIQE stays on the CPU."""
 
     def against(self, truth: Levels) -> Callable[[Levels], float]:
-        """NIQE needs no truth."""
-        return self
+        """NIQE does not look at the truth."""
+        require_pixels(truth)
+        return self._score
 
-    def __call__(self, image: Levels) -> float:
+    def _score(self, image: Levels) -> float:
         rows, columns = (side // BLOCK for side in image.shape[:2])
         if rows * columns < 2:
             raise UndefinedError(f"it needs two blocks of {BLOCK}×{BLOCK} pixels")

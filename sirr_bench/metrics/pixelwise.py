@@ -5,24 +5,36 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from sirr_bench.metrics.catalog import PEAK, Levels, UndefinedError, require_sides
+from sirr_bench.metrics.levels import PEAK, Levels, UndefinedError, require_pair
 
 LMSE_STRIDE = 10  # windows are two strides wide
+LEAST_ERROR = 0.5  # a sum of squared errors below it is none: 8-bit images that differ have 1 or more
+ROUNDING_PSNR = 10 * math.log10(12 * PEAK**2)  # what rounding to 8 bits alone leaves
 
 
 def psnr(estimate: Levels, truth: Levels, per_channel: bool = False) -> float:
-    """10 log10(peak² / MSE), from one MSE over RGB or as the mean over the channels. Infinite for equal images."""
-    require_sides(truth, 1)
+    """10 log10(peak² / MSE), from one MSE over RGB or as the mean over the channels. It is always finite.
+
+    An exact image scores as if it had `LEAST_ERROR`, and so beats every other of its size. That would let one exact
+    channel outweigh two bad ones, so such a channel scores `ROUNDING_PSNR`, or as the best other one if that is more.
+    """
+    require_pair(estimate, truth)
     error = np.subtract(estimate, truth, dtype=np.result_type(estimate, truth, np.int32))
     error *= error
-    channel_mse = error.sum(axis=0).sum(axis=0) / error[..., 0].size
-    with np.errstate(divide="ignore"):
-        return float(np.mean(10 * np.log10(PEAK**2 / (channel_mse if per_channel else channel_mse.mean()))))
+    sums = error.sum(axis=0).sum(axis=0)
+    exact = sums < LEAST_ERROR
+    if exact.all():
+        return 10 * math.log10(PEAK**2 * error.size / LEAST_ERROR)
+    channel_mse = sums / error[..., 0].size
+    if not per_channel:
+        return float(10 * np.log10(PEAK**2 / channel_mse.mean()))
+    scores = list(10 * np.log10(PEAK**2 / channel_mse[~exact]))
+    return float(np.mean(scores + [max(ROUNDING_PSNR, *scores)] * exact.sum()))
 
 
 def ncc(estimate: Levels, truth: Levels) -> float:
     """Pearson's correlation over all pixels and channels."""
-    require_sides(truth, 1)
+    require_pair(estimate, truth)
     if np.ptp(estimate) == 0 or np.ptp(truth) == 0:
         raise UndefinedError("an image of one grey has no correlation")
     x, y = estimate - estimate.mean(), truth - truth.mean()
@@ -31,7 +43,7 @@ def ncc(estimate: Levels, truth: Levels) -> float:
 
 def lmse(estimate: Levels, truth: Levels) -> float:
     """Local MSE (Grosse et al., 2009): what each window's best scale leaves, as a share of the truth's energy."""
-    require_sides(truth, 2 * LMSE_STRIDE)
+    require_pair(estimate, truth, 2 * LMSE_STRIDE)
     x, y = estimate.astype(np.float64), truth.astype(np.float64)
     xx, xy, yy = _window_sums(x * x), _window_sums(x * y), _window_sums(y * y)
     if not yy.any():

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sirr_bench.metrics.catalog import PEAK, Levels, require_sides
 from sirr_bench.metrics.filters import gaussian_taps, separable_filter
+from sirr_bench.metrics.levels import PEAK, Levels, require_pair
 
 C1, C2 = (0.01 * PEAK) ** 2, (0.03 * PEAK) ** 2
 STRIP_VALUES = 100_000  # a strip of rows of about this size stays in the processor's cache
@@ -39,7 +39,7 @@ WINDOWS = {
 
 def ssim(estimate: Levels, truth: Levels, window: str = "uniform") -> float:
     chosen = WINDOWS[window]
-    require_sides(truth, chosen.side)
+    require_pair(estimate, truth, chosen.side)
     margin = chosen.side - 1
     height, width = (side - margin for side in truth.shape[:2])
     step = max(STRIP_VALUES // truth[0].size, 2 * margin)

@@ -39,11 +39,13 @@ class WeightFile:
 
 WEIGHT_FILES = {
     "lpips": WeightFile(
-        "https://download.pytorch.org/models/alexnet-owt-7be5be79.pth", "sirr_bench.metrics.lpips:Lpips", "7be5be79"
+        "https://download.pytorch.org/models/alexnet-owt-7be5be79.pth",
+        "sirr_bench.metrics.lpips:LpipsNetwork",
+        "7be5be79",
     ),
     "niqe": WeightFile(
         f"{_PYIQA_WEIGHTS}/niqe_modelparameters.mat",
-        "sirr_bench.metrics.niqe:Niqe",
+        "sirr_bench.metrics.niqe:NiqeModel",
         "02e229889065a83a",
         digest_is_of_file=False,
     ),
@@ -71,7 +73,9 @@ def available_metrics(folder: Path | None = None) -> list[str]:
     return [name for name in DEFAULT_METRICS if name not in WEIGHT_FILES or weights_path(name, folder).is_file()]
 
 
-def fetch_weights(metrics: Sequence[str], folder: Path | None = None, option: str = "--metrics") -> dict[str, Path]:
+def fetch_weights(
+    metrics: Sequence[str], folder: Path | None = None, option: str | None = "--metrics"
+) -> dict[str, Path]:
     """The file of each metric that has one, downloaded if need be. One error names all that cannot be had."""
     paths = {name: weights_path(name, folder) for name in metrics if name in WEIGHT_FILES}
     failures = {}
@@ -87,16 +91,20 @@ def fetch_weights(metrics: Sequence[str], folder: Path | None = None, option: st
     if failures:
         others = ", ".join(name for name in metrics if name not in failures) or "psnr, ssim"
         remedies = "`sirr-bench weights fetch` downloads these files on a machine that is online."
-        raise UserError("\n".join([*failures.values(), remedies, f"To go on without them, add {option} '[{others}]'."]))
+        without = f"\nTo go on without them, add {option} '[{others}]'." if option else ""
+        raise UserError("\n".join([*failures.values(), remedies]) + without)
     return paths
 
 
 def load_metrics(
-    metrics: Sequence[str], folder: Path | None = None, device: "torch.device | None" = None
+    metrics: Sequence[str],
+    folder: Path | None = None,
+    device: "torch.device | None" = None,
+    option: str | None = "--metrics",
 ) -> tuple[dict[str, Any], dict[str, WeightsUsed]]:
     """Those of `metrics` that have weights, ready to use, and which weights they got."""
     loaded, used = {}, {}
-    for name, path in fetch_weights(metrics, folder).items():
+    for name, path in fetch_weights(metrics, folder, option).items():
         file = WEIGHT_FILES[name]
         try:
             loaded[name] = file.load(path)

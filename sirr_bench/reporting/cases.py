@@ -12,10 +12,12 @@ from PIL import Image
 
 from sirr_bench._system.threads import thread_pool
 from sirr_bench.errors import UserError
-from sirr_bench.evaluation.protocols import protocol_named
-from sirr_bench.evaluation.results import ImageResult
+from sirr_bench.evaluation.loading import SampleImages, checksum
+from sirr_bench.evaluation.options import ScoringOptions
+from sirr_bench.evaluation.protocols import Protocol, protocol_named
+from sirr_bench.evaluation.results import ImageResult, counted_once
+from sirr_bench.evaluation.scorer import Layers, Scorer
 from sirr_bench.images import Pixels, read_aligned, read_pixels
-from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.reporting.comparison import Comparison
 from sirr_bench.reporting.entries import Entry
 
@@ -23,6 +25,7 @@ CASES = 3  # at each end
 LONG_SIDE = 640
 PICTURE_BYTES = 10_000_000  # for all pictures together, before base64 adds a third
 FULL_ERROR = 64  # the grey levels at which the error map's colours end
+RESCORED = {"psnr": 0.1, "ssim": 0.005, "ncc": 0.001, "lmse": 0.001}  # with how far rounding may move each
 ERROR_COLOURS = colormaps["magma"](np.linspace(0, 1, FULL_ERROR + 1), bytes=True)[:, :3]
 
 
@@ -47,18 +50,24 @@ def galleries(comparison: Comparison, metric: str) -> list[Gallery]:
     """For each method, its first seed's extremes in `metric`, over all the sets."""
     assert comparison.scoring
     protocol = comparison.scoring.protocol
-    found = [_gallery(entry, metric) for entry in comparison.entries if entry.runs and not entry.is_input]
+    found = [
+        _gallery(entry, metric, comparison.catalog[metric].higher_is_better)
+        for entry in comparison.entries
+        if entry.runs and not entry.is_input
+    ]
     cases = [case for gallery in found for case in (*gallery.best, *gallery.worst)]
     with thread_pool(4) as pool:
         list(pool.map(lambda case: _illustrate(case, protocol, PICTURE_BYTES // (4 * len(cases))), cases))
     return [gallery for gallery in found if gallery.best]
 
 
-def _gallery(entry: Entry, metric: str) -> Gallery:
-    run, sign = entry.runs[0], 1 if METRICS[metric].higher_is_better else -1
+def _gallery(entry: Entry, metric: str, higher_is_better: bool) -> Gallery:
+    run, sign = entry.runs[0], 1 if higher_is_better else -1
     cases = []
+    ids = counted_once(run.sets.values())
     for name, dataset in run.sets.items():
-        for image in dataset.images:
+        counted = set(ids[name])
+        for image in (image for image in dataset.images if image.id in counted):
             gain = sign * (image.scores.get(metric, math.nan) - image.input_scores.get(metric, 0))
             if not math.isnan(gain):
                 cases.append(Case(name, image, gain, run.provenance.prompts.get(name, {}).get(image.id, ())))
@@ -73,14 +82,31 @@ def _illustrate(case: Case, protocol_name: str, most_bytes: int) -> None:
         case.problem = "The output was not saved."
         return
     try:
-        mixture, truth = map(protocol.resample, read_aligned(image.mixture, image.transmission))
+        images = SampleImages.from_pixels(*read_aligned(image.mixture, image.transmission), protocol=protocol_name)
+        mixture, truth = images.mixture, images.transmission
         output = protocol.align(read_pixels(image.output), truth)
+        is_as_scored = _is_as_scored(image, images, output, protocol)
     except UserError:
-        case.problem = "Its files have moved or changed since it was scored."
+        is_as_scored = False
+    if not is_as_scored:
+        case.problem = "Its files have moved or changed since it was scored, or cannot be checked."
         return
     error = np.abs(output.astype(np.int16) - truth).mean(axis=2).round().clip(max=FULL_ERROR).astype(np.uint8)
     layers = {"input": mixture, "output": output, "truth": truth, "error": ERROR_COLOURS[error]}
     case.pictures = {name: _data_address(pixels, most_bytes) for name, pixels in layers.items()}
+
+
+def _is_as_scored(image: ImageResult, images: SampleImages, output: Pixels, protocol: Protocol) -> bool:
+    """Results of format 1 have no checksums, so their scores are worked out again."""
+    if image.digest:
+        return (image.digest, image.output_checksum) == (images.digest, checksum(output))
+    names = [name for name in RESCORED if name in image.scores][:2]
+    if not names:
+        return False
+    again = Scorer(ScoringOptions(protocol.name, names)).score("", image.id, images, Layers(output))
+    # Where the protocol does not round, `test` scored floats and saved 8 bits.
+    slack = {name: 1e-6 if protocol.rounds_to_8_bits else RESCORED[name] for name in names}
+    return all(abs(again.output.values.get(name, math.inf) - image.scores[name]) < slack[name] for name in names)
 
 
 def _data_address(pixels: Pixels, most_bytes: int) -> str:

@@ -1,14 +1,14 @@
 """A row with its results read: the scores of each of its seeds on each set."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from sirr_bench.errors import require
 from sirr_bench.evaluation.printing import UNPROCESSED
-from sirr_bench.evaluation.results import Provenance, Results, SetResult, Summary, weighted_average
+from sirr_bench.evaluation.results import Provenance, Results, SetResult, Summary, average_of
 from sirr_bench.metrics.filters import Floats
 from sirr_bench.reporting.rows import Row
 
@@ -28,6 +28,19 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Scope:
+    """What a group of columns covers: one set, or the images of all, each once."""
+
+    name: str
+    ids: Mapping[str, Sequence[str]] = field(compare=False)  # by set
+    is_average: bool = False
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.ids.values()))
+
+
+@dataclass(frozen=True)
 class Score:
     mean: float
     spread: float | None  # the sample standard deviation over seeds
@@ -38,6 +51,7 @@ class Entry:
     row: Row
     runs: list[Run]
     is_input: bool = False
+    _summaries: dict[Scope, list[Summary]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -68,17 +82,22 @@ class Entry:
     def rests_on_one_seed(self) -> bool:
         return len(self.runs) == 1 and not self.is_input
 
-    def summaries(self, sets: Sequence[str]) -> list[Summary]:
-        """Each seed's weighted average over `sets`. None at all if it was not tested on one of them."""
-        runs = [[run.sets[name].output for name in sets] for run in self.runs if run.sets.keys() >= set(sets)]
-        return [weighted_average(outputs) if len(sets) > 1 else outputs[0] for outputs in runs]
+    def overlap_notes(self, scope: Scope) -> list[str]:
+        sets = [run.sets[name] for run in self.runs for name in scope.ids if name in run.sets]
+        return list(dict.fromkeys(dataset.overlap_note for dataset in sets if dataset.overlaps))
 
-    def score(self, sets: Sequence[str], metric: str) -> Score | None:
-        means = [summary.means.get(metric, math.nan) for summary in self.summaries(sets)]
+    def summaries(self, scope: Scope) -> list[Summary]:
+        """Each seed's scores. None at all if it was not tested on one of the scope's sets."""
+        if scope not in self._summaries:
+            runs = [[run.sets[name] for name in scope.ids] for run in self.runs if run.sets.keys() >= set(scope.ids)]
+            self._summaries[scope] = [average_of(x, scope.ids) if len(x) > 1 else x[0].output for x in runs]
+        return self._summaries[scope]
+
+    def score(self, scope: Scope, metric: str) -> Score | None:
+        means = [summary.means.get(metric, math.nan) for summary in self.summaries(scope)]
         if not means or np.isnan(means).any():
             return None
-        has_spread = len(means) > 1 and np.isfinite(means).all()
-        return Score(float(np.mean(means)), float(np.std(means, ddof=1)) if has_spread else None)
+        return Score(float(np.mean(means)), float(np.std(means, ddof=1)) if len(means) > 1 else None)
 
     def per_image(self, dataset: str, metric: str, ids: Sequence[str]) -> Floats:
         """Seeds × images. NaN where the metric has no value."""
@@ -102,18 +121,44 @@ def entry_of(row: Row, results: Sequence[Results]) -> Entry:
     )
     images = [image for run in runs for dataset in run.sets.values() for image in dataset.images]
     is_input = bool(images) and all(image.output and image.output == image.mixture for image in images)
-    return Entry(row, sorted(runs, key=lambda run: run.provenance.training_seed or 0), is_input)
+    return Entry(row, sorted(runs, key=_rank), is_input)
 
 
 def input_entry(results: Sequence[Results]) -> Entry | None:
     """The unprocessed input, which every run scores beside its outputs."""
     sets: dict[str, SetResult] = {}
-    for each in sorted(results, key=lambda each: len(each.scoring.metrics)):
-        for name, dataset in each.datasets.items():
-            if dataset.input:
-                images = [replace(image, scores=image.input_scores, output=image.mixture) for image in dataset.images]
-                sets[name] = replace(dataset, output=dataset.input, images=images)
+    for dataset in (dataset for each in results for dataset in each.datasets.values()):
+        if dataset.input:
+            if dataset.name not in sets:
+                images = [replace(image, scores={}, output=image.mixture) for image in dataset.images]
+                sets[dataset.name] = replace(dataset, output=Summary({}, {}, {}), images=images, overlaps=[])
+            _add_input_scores(sets[dataset.name], dataset, dataset.input)
     return Entry(Row(UNPROCESSED), [Run(Provenance(UNPROCESSED, libraries={}), sets)], is_input=True) if sets else None
+
+
+def _add_input_scores(joint: SetResult, dataset: SetResult, scored: Summary) -> None:
+    """Those of the metrics that `joint` still lacks."""
+    summary, images = joint.output, {image.id: image for image in dataset.images}
+    for metric in {*scored.means, *scored.notes} - summary.means.keys():
+        summary.notes.pop(metric, None)
+        summary.notes |= {metric: scored.notes[metric]} if metric in scored.notes else {}
+        if metric not in scored.means:
+            continue
+        if metric in dataset.output.means and any(
+            (metric in x.scores) != (metric in x.input_scores) for x in images.values()
+        ):
+            summary.notes[metric] = "undefined for the input, which has a value for other images than the outputs have"
+            continue
+        summary.means[metric], summary.counts[metric] = scored.means[metric], scored.counts[metric]
+        for image in joint.images:
+            if metric in images[image.id].input_scores:
+                image.scores[metric] = images[image.id].input_scores[metric]
+
+
+def _rank(run: Run) -> tuple[object, ...]:
+    """An order of seeds that does not depend on the order in which they were given."""
+    means = [sorted(run.sets[name].output.means.items()) for name in sorted(run.sets)]
+    return run.provenance.training_seed or 0, run.provenance.checkpoint_hash, means
 
 
 def _model(provenance: Provenance) -> tuple[object, ...]:

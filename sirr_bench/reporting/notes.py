@@ -1,16 +1,16 @@
 """The sentences under the tables, which say how their numbers were made."""
 
-from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.reporting.comparison import Comparison
 from sirr_bench.reporting.entries import Entry
+from sirr_bench.reporting.experiments import differing, settings_of, short_key, without_places
 from sirr_bench.reporting.statistics import CONFIDENCE
 
-INCLUDES_ZERO, ONE_SEED = "†", "‡"
+INCLUDES_ZERO, ONE_SEED, OVERLAP = "†", "‡", "§"
 
 
 def training_data(entry: Entry) -> str:
     recorded = entry.runs[0].provenance.training_data if entry.runs else None
-    return "; ".join(map(str, recorded)) if isinstance(recorded, list) else str(recorded or "")
+    return "; ".join(map(without_places, recorded if isinstance(recorded, list) else [recorded or ""]))
 
 
 def training_labels(comparison: Comparison) -> dict[str, str]:
@@ -30,12 +30,23 @@ def score_notes(comparison: Comparison) -> list[str]:
     if scoring.reflection_truth:
         notes.append(f"R- columns score the reflection layer, against the {scoring.reflection_truth} reflection.")
     if len(comparison.sets) > 1:
-        notes.append("The average weights each set by its image count.")
+        shared = comparison.scopes[-1].count < sum(each.count for each in comparison.sets.values())
+        once = ", and counts an image that sets share once" if shared else ""
+        notes.append(f"The average weights each set by its image count{once}.")
     if any(len(entry.runs) > 1 for entry in comparison.entries):
         notes.append("Rows with several training seeds give their mean ± standard deviation.")
     if any(entry.is_ceiling for entry in comparison.entries):
         notes.append("A ceiling is given the ground truth, and is not ranked.")
     notes += [f"Training data {label}: {mixture}." for mixture, label in training_labels(comparison).items()]
+    for entry in comparison.entries:
+        overlaps = dict.fromkeys(note for scope in comparison.scopes for note in entry.overlap_notes(scope))
+        notes += [f"{OVERLAP} {entry.name}: {note}" for note in overlaps]
+        # Only a row that was put together by hand can have such. Each seed may start from its own first stage.
+        keys = [key for key in differing([settings_of(run.provenance) for run in entry.runs]) if key != "init_weights"]
+        if keys:
+            notes.append(
+                f"The runs of {entry.name} are not only seeds: they differ in {', '.join(map(short_key, keys))}."
+            )
     return notes + _caveats(comparison) + _metric_notes(comparison)
 
 
@@ -51,12 +62,15 @@ def _metric_notes(comparison: Comparison) -> list[str]:
     assert comparison.scoring
     notes = []
     for metric in comparison.metrics:
-        label, weights = METRICS[metric].label, comparison.scoring.weights.get(metric)
+        info, weights = comparison.catalog[metric], comparison.scoring.weights.get(metric)
+        label = info.label
+        if info.version:
+            notes.append(f"{label} is from {info.library} {info.version}.")
         if weights and not weights.published:
             notes.append(f"{label} was NOT computed with the published weights: it compares with no other figure.")
         places: dict[str, dict[str, None]] = {}
         for scope in comparison.scopes:
-            for summary in (summary for entry in comparison.entries for summary in entry.summaries(scope.sets)):
+            for summary in (summary for entry in comparison.entries for summary in entry.summaries(scope)):
                 if metric in summary.notes:
                     places.setdefault(summary.notes[metric], {})[scope.name] = None
         notes += [f"{label} ({', '.join(names)}): {remark}." for remark, names in places.items()]
@@ -71,6 +85,8 @@ def difference_notes(comparison: Comparison) -> list[str]:
         notes.append(f"{INCLUDES_ZERO} The interval includes zero: the data do not show a difference.")
     if any(each.one_seed for each in with_interval):
         notes.append(f"{ONE_SEED} Rests on one seed: the interval leaves out how a second training would differ.")
+    if any(comparison.has_overlap(entry, scope) for entry, scope, _ in comparison.differences):
+        notes.append(f"{OVERLAP} The training data of one side overlap these test images.")
     if len(with_interval) < len(differences):
-        notes.append("There is no interval for FID, or over a set with one scene.")
+        notes.append("There is no interval for a metric of the whole set, such as FID, or over a set with one scene.")
     return notes

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.reporting.comparison import Comparison, Difference
 from sirr_bench.reporting.tables import signed
 
@@ -47,10 +46,10 @@ class Plot:
 
 def difference_plots(comparison: Comparison) -> list[Plot]:
     plots = []
-    for metric in (metric for metric in comparison.metrics if METRICS[metric].per_image):
+    for metric in (metric for metric in comparison.metrics if comparison.catalog[metric].per_image):
         strips = _strips(comparison, metric)
         if values := [dot.value for each in strips.values() for strip in each for dot in strip.dots]:
-            least = 10.0 ** -METRICS[metric].decimals
+            least = 10.0 ** -comparison.catalog[metric].decimals
             ticks = MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(min(*values, -least), max(*values, least))
             plots.append(Plot(metric, [round(float(tick), 10) for tick in ticks], strips))
     return plots
@@ -59,17 +58,17 @@ def difference_plots(comparison: Comparison) -> list[Plot]:
 def _strips(comparison: Comparison, metric: str) -> dict[str, list[Strip]]:
     strips: dict[str, list[Strip]] = {}
     for (entry, scope, of_metric), difference in comparison.differences.items():
-        if of_metric == metric and len(scope.sets) == 1:
-            images, scores = comparison.paired(entry, scope.name, metric)
+        if of_metric == metric and not scope.is_average:
+            images, scores = comparison.paired(entry, scope, scope.name, metric)
             values = scores.differences
-            better = values > 0 if METRICS[metric].higher_is_better else values < 0
+            better = values > 0 if comparison.catalog[metric].higher_is_better else values < 0
             shown = values.argsort()[np.linspace(0, len(values) - 1, min(len(values), MOST_DOTS)).round().astype(int)]
             dots = [
                 Dot(
                     values[index],
                     rank * _GOLDEN % 1,
                     better[index],
-                    f"{images[index].id}: {signed(values[index], metric)}",
+                    f"{images[index].id}: {signed(values[index], comparison.catalog[metric])}",
                 )
                 for rank, index in enumerate(shown)
             ]

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from sirr_bench._system.files import write_text
+from sirr_bench._system.typed_json import FAULTS, cause_of, typed
 from sirr_bench.errors import UserError, require
+from sirr_bench.evaluation.results import Results
 
 ROWS_FILE = "rows.json"
 FORMAT_VERSION = 1
@@ -33,7 +35,7 @@ class Cost:
 @dataclass(frozen=True)
 class Row:
     name: str
-    folders: Sequence[Path] = ()  # of results, one a training seed
+    folders: Sequence[Path | str | Results] = ()  # of results, one a training seed
     note: str = ""  # such as "fine-tuned" or "as released"
     reason: str = ""  # why there are no results, such as "failed" or "not run"
     published: Sequence[Published] = ()
@@ -63,13 +65,6 @@ def load_rows(folder: Path) -> SavedRows:
     try:
         document = json.loads(path.read_bytes())
         require(document.pop("format_version") <= FORMAT_VERSION, f"{path} has a newer format. Upgrade sirr-bench.")
-        return SavedRows(**document | {"rows": [_read_row(entry, folder) for entry in document["rows"]]})
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UserError(f"{path} is damaged ({error!r}). Run the study again to rewrite it.") from error
-
-
-def _read_row(entry: dict[str, Any], folder: Path) -> Row:
-    entry["folders"] = [folder / path for path in entry["folders"]]
-    entry["published"] = [Published(**each) for each in entry["published"]]
-    entry["cost"] = Cost(**entry["cost"])
-    return Row(**entry)
+        return typed(document, SavedRows, folder)
+    except FAULTS as error:
+        raise UserError(f"{path} is damaged: {cause_of(error)}. Run the study again to rewrite it.") from error

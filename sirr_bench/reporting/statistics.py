@@ -36,14 +36,14 @@ class Interval:
 
 
 def paired_interval(sets: Sequence[PairedScores], *, shared_seeds: bool = False) -> Interval | None:
-    """The interval of the mean difference over all images. None if a score is infinite or a set has one scene.
+    """The interval of the mean difference over all images. None if a set has one scene.
 
     Each set's scenes are resampled, and so are each side's seeds; with `shared_seeds` both sides are the same
     checkpoints, which are drawn together. The percentile interval is too short when there are few of either
     (Hesterberg, 2015), so it is stretched about the estimate to the width that their t quantiles ask for.
     """
     scores, reference = np.hstack([each.scores for each in sets]), np.hstack([each.reference for each in sets])
-    if not np.isfinite(np.vstack([scores, reference])).all() or any(len(set(each.scenes)) < 2 for each in sets):
+    if any(len(set(each.scenes)) < 2 for each in sets):
         return None
     rng = np.random.default_rng(0)
     of_scenes = []
@@ -53,6 +53,7 @@ def paired_interval(sets: Sequence[PairedScores], *, shared_seeds: bool = False)
         of_scenes.append(_resample(share * np.bincount(scene, each.differences), np.bincount(scene), rng))
     own, other = scores.mean(axis=1), reference.mean(axis=1)
     sides = [own - other] if shared_seeds else [own, -other]
+    sides.sort(key=lambda seeds: np.abs(seeds).tolist())  # so that swapping the two mirrors the interval exactly
     of_seeds = [_resample(seeds, np.ones(len(seeds)), rng) for seeds in sides if len(seeds) > 1]
 
     shifts = np.sum([source.shifts for source in of_scenes + of_seeds], axis=0)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 
-from sirr_bench.metrics.catalog import METRICS
+from sirr_bench.metrics.catalog import MetricInfo
 from sirr_bench.reporting import notes
-from sirr_bench.reporting.comparison import Comparison, Difference, Scope
-from sirr_bench.reporting.entries import Entry
+from sirr_bench.reporting.comparison import Comparison, Difference
+from sirr_bench.reporting.entries import Entry, Scope
 from sirr_bench.reporting.rows import Published
 
 ABSENT = "–"
@@ -61,11 +61,11 @@ def spans(columns: Sequence[Column]) -> list[tuple[str, int]]:
     return [(group, len(list(members))) for group, members in groupby(column.group for column in columns)]
 
 
-def signed(value: float, metric: str) -> str:
-    return f"{value:+.{METRICS[metric].decimals}f}".replace("-", "−")
+def signed(value: float, metric: MetricInfo) -> str:
+    return f"{value:+.{metric.decimals}f}".replace("-", "−")
 
 
-def difference_cell(difference: Difference | None, metric: str) -> Cell:
+def difference_cell(difference: Difference | None, metric: MetricInfo) -> Cell:
     if difference is None:
         return Cell(ABSENT)
     text, interval = signed(difference.value, metric), difference.interval
@@ -95,11 +95,12 @@ def _scores(comparison: Comparison) -> Table | None:
 
 
 def _score_cell(comparison: Comparison, entry: Entry, scope: Scope, metric: str) -> Cell:
-    score, decimals = entry.score(scope.sets, metric), METRICS[metric].decimals
+    score, decimals = entry.score(scope, metric), comparison.catalog[metric].decimals
     if score is None:
-        return Cell("undefined" if any(metric in each.notes for each in entry.summaries(scope.sets)) else ABSENT)
+        return Cell("undefined" if any(metric in each.notes for each in entry.summaries(scope)) else ABSENT)
     spread = "" if score.spread is None else f"± {score.spread:.{decimals}f}"
-    return Cell(f"{score.mean:.{decimals}f}", spread, comparison.is_best(entry, scope, metric))
+    marks = notes.OVERLAP * bool(entry.overlap_notes(scope))
+    return Cell(f"{score.mean:.{decimals}f}", spread, comparison.is_best(entry, scope, metric), marks)
 
 
 def _differences(comparison: Comparison) -> Table | None:
@@ -107,7 +108,9 @@ def _differences(comparison: Comparison) -> Table | None:
         return None
 
     def cell(entry: Entry, scope: Scope, metric: str) -> Cell:
-        return difference_cell(comparison.differences.get((entry, scope, metric)), metric)
+        plain = difference_cell(comparison.differences.get((entry, scope, metric)), comparison.catalog[metric])
+        overlaps = plain.text != ABSENT and comparison.has_overlap(entry, scope)
+        return replace(plain, marks=plain.marks + notes.OVERLAP * overlaps)
 
     groups = _groups(comparison, comparison.contenders, cell)
     grids = _grids([_names(comparison.contenders)], groups, MOST_WIDE_COLUMNS)
@@ -138,18 +141,18 @@ def _published(comparison: Comparison) -> Table | None:
         Column("", "Published in", [Cell(each.source) for each in sources]),
     ]
     datasets = dict.fromkeys(name for each in sources for name in each.figures)
-    grids = _grids(leading, [_published_columns(name, sources) for name in datasets], MOST_COLUMNS)
+    grids = _grids(leading, [_published_columns(name, sources, comparison.catalog) for name in datasets], MOST_COLUMNS)
     caution = "Each source has its own protocol and copies of the sets, so these are ranked with nothing."
     return Table(_titled(comparison, "Published figures, not measured here"), grids, [caution])
 
 
-def _published_columns(dataset: str, sources: Sequence[Published]) -> list[Column]:
+def _published_columns(dataset: str, sources: Sequence[Published], catalog: dict[str, MetricInfo]) -> list[Column]:
     figures = [each.figures.get(dataset, {}) for each in sources]
     columns = []
     for metric in dict.fromkeys(metric for each in figures for metric in each):
         decimals = max(len(f"{each[metric]:g}".partition(".")[2]) for each in figures if metric in each)
         cells = [Cell(f"{each[metric]:.{decimals}f}" if metric in each else ABSENT) for each in figures]
-        columns.append(Column(dataset, METRICS[metric].heading if metric in METRICS else metric, cells))
+        columns.append(Column(dataset, catalog[metric].heading if metric in catalog else metric, cells))
     return columns
 
 
@@ -170,7 +173,11 @@ def _groups(
 ) -> list[list[Column]]:
     return [
         [
-            Column(f"{scope.name} ({scope.count})", METRICS[metric].heading, [cell(x, scope, metric) for x in entries])
+            Column(
+                f"{scope.name} ({scope.count})",
+                comparison.catalog[metric].heading,
+                [cell(x, scope, metric) for x in entries],
+            )
             for metric in comparison.metrics
         ]
         for scope in comparison.scopes

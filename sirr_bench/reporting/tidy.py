@@ -10,7 +10,7 @@ from sirr_bench.reporting.entries import Entry
 _COLUMNS = (
     *("method", "kind", "dataset", "images", "metric", "value", "spread", "seeds", "best"),
     *("reference", "difference", "low", "high", "includes_zero", "one_seed"),
-    *("protocol", "source", "note", "caution", "table"),
+    *("protocol", "source", "note", "caution", "table", "higher_is_better", "library"),
 )
 
 Line = dict[str, object]
@@ -33,21 +33,26 @@ def _measured(comparison: Comparison, entry: Entry) -> Iterator[Line]:
             yield {"kind": "no results", "caution": entry.row.reason}
         return
     for scope, metric in product(comparison.scopes, comparison.metrics):
-        score, weights = entry.score(scope.sets, metric), scoring.weights.get(metric)
-        cautions = {summary.notes[metric] for summary in entry.summaries(scope.sets) if metric in summary.notes}
+        score, weights = entry.score(scope, metric), scoring.weights.get(metric)
+        cautions = {summary.notes[metric] for summary in entry.summaries(scope) if metric in summary.notes}
         if not (score or cautions):
             continue
         if weights and not weights.published:
             cautions.add("not the published weights")
+        info = comparison.catalog[metric]
         line: Line = {
             "kind": "ceiling" if entry.is_ceiling else "measured",
             "dataset": scope.name,
             "images": scope.count,
             "metric": metric,
+            "higher_is_better": info.higher_is_better,
+            "library": f"{info.library} {info.version}".strip(),
             "seeds": len(entry.runs),
             "best": comparison.is_best(entry, scope, metric),
             "protocol": f"{scoring.protocol} v{scoring.protocol_version}",
-            "caution": "; ".join(filter(None, [entry.row.reason, *entry.caveats, *sorted(cautions)])),
+            "caution": "; ".join(
+                filter(None, [entry.row.reason, *entry.caveats, *entry.overlap_notes(scope), *sorted(cautions)])
+            ),
         }
         if score:
             line |= {"value": score.mean, "spread": score.spread}

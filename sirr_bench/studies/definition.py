@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from sirr_bench.config.files import Config, find_config, load_config, merge
 from sirr_bench.config.yaml_files import read_yaml
 from sirr_bench.errors import UserError, require
-from sirr_bench.evaluation.options import ReflectionTruth
+from sirr_bench.evaluation.options import MetricChoices, ReflectionTruth
 from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
 from sirr_bench.reporting.rows import Published
 
@@ -53,7 +53,7 @@ class Study(_Strict):
     seeds: list[int] = Field([0], min_length=1)
     test: list[str] = []
     protocol: str = "native"
-    metrics: list[str] = list(DEFAULT_METRICS)
+    metrics: MetricChoices = list(DEFAULT_METRICS)
     reflection_truth: ReflectionTruth = "residual"
     reference: str | None = None
     needs_captions: bool = False

@@ -14,11 +14,8 @@ from sirr_bench.data.sets.samples import ImageSet
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.folders import find_predictions
 from sirr_bench.evaluation.options import ScoringOptions
-from sirr_bench.evaluation.protocols import protocol_named
 from sirr_bench.evaluation.summary import require_distinct_names
 from sirr_bench.methods.base import Method
-from sirr_bench.metrics.catalog import METRICS
-from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.studies.definition import Study, Variant
 from sirr_bench.studies.fingerprints import Fingerprints, key_of
 from sirr_bench.studies.steps import Costing, Scoring, Step, Testing, Training
@@ -92,12 +89,7 @@ class Plan:
                 f"{images.name} has no captions, so all rows of this study would be equal. "
                 f"Put a captions.csv in {images.folder}, or choose other sets by --test.",
             )
-        return key_of(
-            [self._fingerprints.of_set(images) for images in self._sets],
-            (study.protocol, protocol_named(study.protocol).version, study.reflection_truth),
-            {name: METRICS[name].definition for name in scoring.metrics},
-            self._fingerprints.of_files(fetch_weights(scoring.metrics).values()),
-        )
+        return key_of([self._fingerprints.of_set(images) for images in self._sets], scoring.identity())
 
     def _plan_row(self, name: str, variant: Variant) -> PlannedRow:
         overrides = merge(self.study.overrides, variant.overrides)

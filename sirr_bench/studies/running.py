@@ -10,8 +10,7 @@ from sirr_bench._system.files import remove_partials, write_text
 from sirr_bench._system.hardware import default_device, default_precision, describe
 from sirr_bench.config.files import flattened
 from sirr_bench.errors import UserError, require
-from sirr_bench.reporting.comparison import Comparison
-from sirr_bench.reporting.folders import compare_folders
+from sirr_bench.reporting.comparison import Comparison, compare
 from sirr_bench.reporting.formats import Format, render
 from sirr_bench.reporting.report import write_report
 from sirr_bench.reporting.rows import ROWS_FILE, Row, load_rows, save_rows
@@ -67,7 +66,7 @@ def write_tables(plan: Plan, out: Path) -> Comparison:
         )
     rows = [_row(plan, name) for name in study.variants]
     save_rows(out, rows, reference=study.reference, title=_title(study), notes=notes)
-    comparison = compare_folders([out])
+    comparison = compare([out])
     for name, table_format in TABLES.items():
         write_text(out / name, render(comparison, table_format))
     write_report(comparison, out / "report.html")

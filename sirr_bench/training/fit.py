@@ -20,8 +20,6 @@ from sirr_bench.config.files import Config, merge
 from sirr_bench.config.settings import build, resolve
 from sirr_bench.errors import UserError, require
 from sirr_bench.methods.base import Method
-from sirr_bench.metrics.catalog import METRICS
-from sirr_bench.metrics.weights import fetch_weights
 from sirr_bench.training import run_folder
 from sirr_bench.training.saving import Saving
 from sirr_bench.training.scoring import ValidationScoring
@@ -40,7 +38,8 @@ def fit(config: Config, out: Path | None = None, resume: Checkpoint | None = Non
         return None
     validation = run.validation
     scoring = ValidationScoring(validation.scoring, out / "pictures", validation.pictures)
-    saving = Saving(out, origin, run.save_every, validation.select_by)
+    direction = validation.scoring.catalog[validation.select_by].higher_is_better
+    saving = Saving(out, origin, run.save_every, validation.select_by, direction)
     add_callbacks(trainer, run.schedule, run.ema, *([scoring] if run.data.validation_share else []), saving)
     first = is_first_rank(trainer)
     with (
@@ -70,10 +69,10 @@ def prepare_fit(config: Config, resume: Checkpoint | None = None) -> Prepared:
     if run.data.validation_share:
         scoring, select_by = run.validation.scoring, run.validation.select_by
         require(
-            resume or METRICS[select_by].per_image,
+            resume or scoring.catalog[select_by].per_image,
             f"{select_by} is too noisy on so few samples to choose best.ckpt. Give another --validation.select_by.",
         )
-        fetch_weights(scoring.metrics, scoring.weights_folder, option="--validation.metrics")
+        scoring.fetch_weights(option="--validation.metrics")
     return Prepared(run, trainer, _prepare_method(run, config, resume))
 
 

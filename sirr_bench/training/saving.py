@@ -10,7 +10,6 @@ from lightning.pytorch import Callback, LightningModule, Trainer
 from sirr_bench.checkpoints.format import Origin
 from sirr_bench.config.files import write_config
 from sirr_bench.errors import UserError
-from sirr_bench.metrics.catalog import METRICS
 from sirr_bench.training import run_folder
 from sirr_bench.training.signals import STOPPED, take_over_signals
 
@@ -18,7 +17,8 @@ from sirr_bench.training.signals import STOPPED, take_over_signals
 class Saving(Callback):
     """Keeps the newest state in `last.ckpt`, and the best on the validation split in `best.ckpt`."""
 
-    def __init__(self, folder: Path, origin: Origin, every: int, select_by: str) -> None:
+    def __init__(self, folder: Path, origin: Origin, every: int, select_by: str, higher_is_better: bool) -> None:
+        self.higher_is_better = higher_is_better
         self.folder, self.origin, self.every, self.select_by = folder, origin, every, select_by
         self.last_path, self.best_path = run_folder.last_checkpoint(folder), run_folder.best_checkpoint(folder)
         self.best = -math.inf
@@ -63,7 +63,7 @@ class Saving(Callback):
             return
         score = trainer.callback_metrics.get(f"val/{self.select_by}")
         if score is not None:
-            merit = float(score) if METRICS[self.select_by].higher_is_better else -float(score)
+            merit = float(score) if self.higher_is_better else -float(score)
             if trainer.strategy.broadcast(merit > self.best):
                 self.best = merit
                 self._save(trainer, self.best_path)

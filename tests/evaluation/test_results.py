@@ -1,5 +1,4 @@
 import json
-import math
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from sirr_bench.evaluation.printing import format_results
 from sirr_bench.evaluation.results import Provenance, Results, differences, saved_output
 from sirr_bench.evaluation.scorer import ImageRecord, Measurement
 from sirr_bench.evaluation.summary import collect_results, summarise
+from sirr_bench.metrics.fid import frechet_distance
 from sirr_bench.metrics.weights import WeightsUsed
 
 OPTIONS = ScoringOptions(metrics=["psnr", "niqe", "fid"])
@@ -23,9 +23,12 @@ WEIGHTS = {"niqe": WeightsUsed("a" * 64, True), "fid": WeightsUsed("b" * 64, Fal
 def record(dataset, id, psnr, niqe=None):
     features = np.random.default_rng(list(id.encode())).random((3, 8), dtype=np.float32)
     values, undefined = ({"niqe": niqe}, {}) if niqe else ({}, {"niqe": "too small"})
-    output = Measurement({"psnr": psnr, **values}, undefined, features[0])
-    unprocessed = Measurement({"psnr": 10.0, **values}, undefined, features[1])
-    return ImageRecord(dataset, id, output, unprocessed, features[2], id, "", WEIGHTS, ("a street", "a lamp"))
+    output = Measurement({"psnr": psnr, **values}, undefined, {"fid": features[0]})
+    unprocessed = Measurement({"psnr": 10.0, **values}, undefined, {"fid": features[1]})
+    truth, prompts = Measurement(features={"fid": features[2]}), ("a street", "a lamp")
+    return ImageRecord(
+        dataset, id, output, unprocessed, truth, dataset + id, "", WEIGHTS, prompts, "", {"fid": frechet_distance}
+    )
 
 
 RECORDS = [
@@ -65,7 +68,7 @@ def test_an_image_that_was_not_scored_is_named():
 
 
 def test_results_survive_writing_and_moving(tmp_path):
-    records = [*RECORDS, record("y", "same", math.inf)]
+    records = [*RECORDS, record("y", "same", 99.0)]
     results_of(records, out=tmp_path / "old").write(tmp_path / "old")
     moved = (tmp_path / "old").rename(tmp_path / "new")
     read = Results.read(moved)
@@ -73,11 +76,11 @@ def test_results_survive_writing_and_moving(tmp_path):
     assert read.provenance.prompts["y"]["a"] == ["a street", "a lamp"]
     json.loads((moved / "results.json").read_bytes(), parse_constant=pytest.fail)
     rows = ["dataset,id,psnr,niqe", "x,a,20.0,3.0", 'x,"b, ""é""",30.0,', "x,c,3.3333333333333335,5.0", "y,a,40.0,"]
-    assert (moved / "per_image.csv").read_text("utf-8").splitlines() == [*rows, "y,same,inf,"]
+    assert (moved / "per_image.csv").read_text("utf-8").splitlines() == [*rows, "y,same,99.0,"]
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [('{"format_version": 2}', "Upgrade"), ('{"format_v', "damaged"), ("[]", "damaged")]
+    ("text", "message"), [('{"format_version": 3}', "Upgrade"), ('{"format_v', "damaged"), ("[]", "damaged")]
 )
 def test_unreadable_results_are_refused(tmp_path, text, message):
     (tmp_path / "results.json").write_text(text)

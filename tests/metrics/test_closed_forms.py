@@ -6,8 +6,8 @@ import torch
 from scipy.stats import pearsonr
 from skimage.metrics import peak_signal_noise_ratio, structural_similarity
 
-from sirr_bench.metrics.catalog import UndefinedError
 from sirr_bench.metrics.fid import frechet_distance
+from sirr_bench.metrics.levels import UndefinedError
 from sirr_bench.metrics.pixelwise import lmse, ncc, psnr
 from sirr_bench.metrics.ssim import ssim
 from tests.evaluation.pictures import pair
@@ -35,11 +35,11 @@ def test_psnr_ssim_and_ncc_equal_their_references(estimate, truth):
 
 
 def test_lmse_equals_a_least_squares_fit_in_each_window():
-    estimate, truth = (image.astype(float) for image in pair(0, 47, 55))
+    estimate, truth = pair(0, 47, 55)
     estimate[:20, :20] = 0
     left_over = energy = 0
     for row, column, channel in np.ndindex(3, 4, 3):
-        x, y = (image[10 * row :, 10 * column :, channel][:20, :20].reshape(-1, 1) for image in (estimate, truth))
+        x, y = (image[10 * row :, 10 * column :, channel][:20, :20].reshape(-1, 1) * 1.0 for image in (estimate, truth))
         left_over += np.square(y - x @ np.linalg.lstsq(x, y)[0]).sum()
         energy += np.square(y).sum()
     assert lmse(estimate, truth) == pytest.approx(left_over / energy, rel=1e-9)
@@ -47,7 +47,8 @@ def test_lmse_equals_a_least_squares_fit_in_each_window():
 
 def test_equal_images():
     _, truth = pair()
-    assert (psnr(truth, truth), ssim(truth, truth), lmse(truth, truth)) == (math.inf, 1, 0)
+    assert (ssim(truth, truth), lmse(truth, truth)) == (1, 0)
+    assert psnr(truth, truth) == pytest.approx(10 * math.log10(255**2 * truth.size / 0.5))
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,8 @@ from sirr_bench.evaluation.results import Results
 from sirr_bench.evaluation.scorer import Scorer
 from sirr_bench.evaluation.summary import summarise
 from sirr_bench.images import list_images, read_pixels, to_tensor
-from sirr_bench.metrics.catalog import METRICS, UndefinedError
+from sirr_bench.metrics.catalog import METRICS
+from sirr_bench.metrics.levels import UndefinedError
 from sirr_bench.metrics.weights import load_metrics, weights_path
 from tests.evaluation.pictures import halfway, pair, write_set
 from tests.metrics.stand_ins import write_stand_ins
@@ -82,15 +83,15 @@ def test_niqe_equals_pyiqa_with_a_saturated_and_a_flat_block(weights, peers):
     spoilt = image.copy()
     spoilt[:110, :110] = 255
     for each in (image, spoilt):
-        assert niqe(each) == pytest.approx(float(theirs(to_tensor(each))), rel=2e-3)
+        assert niqe.against(each)(each) == pytest.approx(float(theirs(to_tensor(each))), rel=2e-3)
     with pytest.raises(UndefinedError, match="not flat"):
-        niqe(np.full_like(image, 90))
+        niqe.against(image)(np.full_like(image, 90))
 
 
 def test_niqe_calibration(reference, tmp_path):
     shutil.copyfile(reference / "niqe/niqe_modelparameters.mat", weights_path("niqe", tmp_path))
     metrics, used = load_metrics(["niqe"], tmp_path)
-    scores = [metrics["niqe"](read_pixels(path)) for path in list_images(reference / "niqe")]
+    scores = [metrics["niqe"].against(image)(image) for image in map(read_pixels, list_images(reference / "niqe"))]
     assert scores == pytest.approx([3.6549, 3.2342, 3.1917], abs=1e-4)  # pyiqa
     assert scores == pytest.approx([3.6549, 3.2355, 3.1840], abs=1e-2)  # the authors' MATLAB code
     assert used["niqe"].published
@@ -115,7 +116,7 @@ def test_scores_depend_on_neither_threads_nor_autocast(scorer):
         torch.set_num_threads(threads)
     assert len(plain.output.values) == len(METRICS) - 1
     assert other.output.values == pytest.approx(plain.output.values, rel=1e-6)
-    np.testing.assert_allclose(other.output.features, plain.output.features, atol=1e-5)
+    np.testing.assert_allclose(other.output.features["fid"], plain.output.features["fid"], atol=1e-5)
 
 
 def test_one_tiny_image_has_reasons_instead_of_numbers(scorer):

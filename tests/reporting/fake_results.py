@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sirr_bench.evaluation.loading import checksum, pixel_digest
 from sirr_bench.evaluation.results import (
     ImageResult,
     Provenance,
@@ -9,8 +10,9 @@ from sirr_bench.evaluation.results import (
     Scoring,
     SetResult,
     Summary,
-    weighted_average,
+    average_of,
 )
+from sirr_bench.images import read_pixels
 from sirr_bench.metrics.catalog import METRICS
 
 HOSTILE = ["a_b & 50% #1 {x} ~^$", "<script>alert(1)</script>", "=1+1", r"[x] *y* | `z` \stop", "_γ_ é -- 窓"]
@@ -28,6 +30,9 @@ def write_results(
     def scores(value):
         return {metric: float(value) for metric in metrics if METRICS[metric].per_image}
 
+    if pictures:
+        mixture, truth, output = map(read_pixels, pictures)
+        pictures = *pictures, pixel_digest(mixture, truth), checksum(output)
     datasets = {}
     for dataset, values in sets.items():
         images = [
@@ -36,7 +41,7 @@ def write_results(
         ]
         summaries = summary(np.mean(values), len(values)), summary(INPUT_SCORE, len(values))
         datasets[dataset] = SetResult(dataset, "", len(values), pixels, "", *summaries, images)
-    scoring = Scoring(protocol, 1, {metric: METRICS[metric].definition for metric in metrics}, "", {})
-    average = weighted_average([dataset.output for dataset in datasets.values()])
+    scoring = Scoring(protocol, 1, {metric: METRICS[metric] for metric in metrics}, "", {})
+    average = average_of(list(datasets.values()))
     Results(scoring, Provenance(name or folder.name, libraries={}, **origin), datasets, average, None).write(folder)
     return folder

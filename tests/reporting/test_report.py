@@ -15,7 +15,6 @@ from sirr_bench.cli.main import main
 from sirr_bench.images import write_pixels
 from sirr_bench.reporting import cases
 from sirr_bench.reporting.comparison import compare
-from sirr_bench.reporting.folders import compare_folders
 from sirr_bench.reporting.report import write_report
 from sirr_bench.reporting.rows import Row
 from tests.reporting.fake_results import HOSTILE, write_results
@@ -75,7 +74,7 @@ def test_in_a_browser_the_slider_moves_and_names_stay_text(tmp_path, pictures, b
 
 def test_cases_are_the_extremes_and_the_error_map_shows_the_error(tmp_path, pictures):
     values = [25, 18, 30, 21, 19, 22, 27, 20]
-    comparison = compare_folders([write_results(tmp_path / "a", {"s": values}, pictures=pictures)])
+    comparison = compare([write_results(tmp_path / "a", {"s": values}, pictures=pictures)])
     (gallery,) = cases.galleries(comparison, "psnr")
     assert [case.image.scores["psnr"] for case in (*gallery.best, *gallery.worst)] == [30, 27, 25, 18, 19, 20]
     error = Image.open(io.BytesIO(base64.b64decode(gallery.best[0].pictures["error"].split(",")[1])))
@@ -95,9 +94,9 @@ def test_540_images_and_8_methods_stay_under_20_megabytes(tmp_path, monkeypatch)
 
     monkeypatch.setattr(cases, "_data_address", encode_noise_once)
     options = {"pictures": pictures, "metrics": ["psnr", "ssim", "lpips", "niqe", "fid"], "shots": 4}
-    sets = [{"a": rng.normal(22, 2, 500), "b": rng.normal(22, 2, 40)} for _ in range(8)]
+    sets = [{"a": rng.normal(22, 2, 540)} for _ in range(8)]
     folders = [write_results(tmp_path / f"m{index}", each, **options) for index, each in enumerate(sets)]
-    write_report(compare_folders(folders, reference="unprocessed input"), tmp_path / "report.html")
+    write_report(compare(folders, reference="unprocessed input"), tmp_path / "report.html")
     page = (tmp_path / "report.html").read_bytes()
     assert (page.count(b"<circle"), page.count(b"<img")) == (540 * 8 * 4, 8 * 6 * 4)
     assert len(page) < 20_000_000
@@ -105,9 +104,9 @@ def test_540_images_and_8_methods_stay_under_20_megabytes(tmp_path, monkeypatch)
 
 
 def test_a_report_is_written_without_pictures_or_even_results(tmp_path, pictures):
-    folder = write_results(tmp_path / "a", {"s": [21, np.inf]}, pictures=pictures, metrics=["psnr", "fid"])
+    folder = write_results(tmp_path / "a", {"s": [21, 22]}, pictures=pictures, metrics=["psnr", "fid"])
     pictures[-1].unlink()
-    write_report(compare_folders([folder]), tmp_path / "report.html")
+    write_report(compare([folder]), tmp_path / "report.html")
     assert "moved or changed" in (tmp_path / "report.html").read_text(encoding="utf-8")
     write_report(compare([Row("a", reason="failed")]), tmp_path / "report.html")
     assert "(failed)" in (tmp_path / "report.html").read_text(encoding="utf-8")

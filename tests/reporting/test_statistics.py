@@ -75,5 +75,4 @@ def test_the_luck_of_a_checkpoint_cancels_where_both_sides_share_it():
 
 def test_degenerate_scores():
     assert paired_interval([against_zero([1.0, 2.0], ["a", "a"])]) is None
-    assert paired_interval([against_zero([1.0, np.inf])]) is None
     assert paired_interval([against_zero([0.0, 0.0])]).includes_zero

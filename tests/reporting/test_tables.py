@@ -10,7 +10,6 @@ from markdown_it import MarkdownIt
 from sirr_bench.cli.main import main
 from sirr_bench.errors import UserError
 from sirr_bench.reporting.comparison import compare
-from sirr_bench.reporting.folders import compare_folders
 from sirr_bench.reporting.formats import render
 from sirr_bench.reporting.report import write_report
 from sirr_bench.reporting.rows import Cost, Published, Row, save_rows
@@ -41,7 +40,7 @@ def test_best_follows_direction_and_the_average_is_weighted(tmp_path):
     options = {"metrics": ["psnr", "fid"]}
     a = write_results(tmp_path / "a", {"small": [30, 32], "large": [21] * 8}, **options)
     b = write_results(tmp_path / "b", {"small": [18, 20], "large": [25] * 8}, **options)
-    comparison = compare_folders([a, b])
+    comparison = compare([a, b])
     table = markdown(comparison)
     assert "| small (2) PSNR ↑ | small (2) FID ↓ |" in table
     assert "| unprocessed input | 20.00 | 20.00 | 20.00 | **20.00** | 20.00 | **20.00** |" in table
@@ -53,7 +52,7 @@ def test_best_follows_direction_and_the_average_is_weighted(tmp_path):
 
 def test_intervals_are_marked(tmp_path):
     sets = {"base": [22] * 6, "noisy": [20, 25, 19, 24, 22, 23], "sure": [23, 23.1, 22.9, 23, 23.2, 23]}
-    table = render(compare_folders([write_results(tmp_path / x, {"s": sets[x]}) for x in sets]), "markdown")
+    table = render(compare([write_results(tmp_path / x, {"s": sets[x]}) for x in sets]), "markdown")
     differences = {line.split()[1]: line for line in table.split("Difference from base")[1].splitlines() if line}
     assert "†‡" in differences["noisy"]
     assert "†" not in differences["sure"]
@@ -62,15 +61,15 @@ def test_intervals_are_marked(tmp_path):
 
 def test_seeds_join_and_so_do_sets_but_other_settings_do_not(tmp_path):
     def run(folder, dataset, seed, value, **options):
-        origin = {"training_seed": seed, "checkpoint_hash": f"hash{seed}"}
+        origin = {"training_seed": seed, "checkpoint_hash": f"hash{seed}", "training_config": {"seed": seed}}
         return write_results(tmp_path / folder, {dataset: [value] * 3}, "net", **origin, **options)
 
     folders = [run("1", "s", 0, 21), run("2", "s", 1, 23), run("3", "t", 0, 25), run("4", "t", 1, 27)]
-    comparison = compare_folders([*folders, folders[0]])
+    comparison = compare([*folders, folders[0]])
     assert "| net | 2 | **22.00** ± 1.41 | **26.00** ± 1.41 | **24.00** ± 1.41 |" in markdown(comparison)
     assert lines(comparison)["net", "measured", "s", "psnr"]["one_seed"] == "False"
     other = run("5", "s", 2, 30, inference={"steps": 5})
-    assert [len(entry.runs) for entry in compare_folders([*folders, other]).entries] == [1, 2, 1]
+    assert [len(entry.runs) for entry in compare([*folders, other]).entries] == [1, 2, 1]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +90,7 @@ def test_results_made_differently_are_refused(tmp_path, capsys, dataset, options
 
 def test_a_row_that_lacks_a_set_has_no_average(tmp_path):
     a = write_results(tmp_path / "a", {"s": VALUES, "t": VALUES})
-    assert "| b | **30.00** | – | – |" in markdown(compare_folders([a, write_results(tmp_path / "b", {"s": [30] * 4})]))
+    assert "| b | **30.00** | – | – |" in markdown(compare([a, write_results(tmp_path / "b", {"s": [30] * 4})]))
 
 
 def test_ceilings_published_figures_and_failures_are_shown_but_not_ranked(tmp_path):
@@ -129,21 +128,21 @@ def test_costs_alone_make_one_table_with_the_notes_and_the_failures(tmp_path):
 @pytest.mark.parametrize("format", ["markdown", "latex", "csv"])
 def test_a_caveat_reaches_every_format(tmp_path, format):
     folder = write_results(tmp_path / "a", {"s": VALUES}, caveats=["Its backbone is a stand-in."])
-    assert render(compare_folders([folder]), format).count("Its backbone is a stand-in.") == 1
+    assert render(compare([folder]), format).count("Its backbone is a stand-in.") == 1
 
 
 def test_a_model_tested_set_by_set_keeps_the_caveats_and_prompts_of_each(tmp_path):
     said = {"caveats": ["It was trained on t."], "prompts": {"t": {"t-0": ["a shop", "a street"]}}}
     first = write_results(tmp_path / "1", {"s": VALUES}, "net", checkpoint_hash="a")
     second = write_results(tmp_path / "2", {"t": VALUES}, "net", checkpoint_hash="a", **said)
-    for comparison in (compare_folders([first, second]), compare([Row("net", [first, second])])):
+    for comparison in (compare([first, second]), compare([Row("net", [first, second])])):
         assert "net: It was trained on t." in markdown(comparison)
         assert comparison.entries[-1].runs[0].provenance.prompts == said["prompts"]
 
 
 def test_training_data_is_a_column(tmp_path):
     folders = [write_results(tmp_path / x, {"s": VALUES}, training_data=[f"{x}: 89 pairs"]) for x in ("a", "b")]
-    table = markdown(compare_folders(folders))
+    table = markdown(compare(folders))
     assert "| b | D2 |" in table
     assert "Training data D2: b: 89 pairs." in table
 
