@@ -29,12 +29,14 @@ def from_version_1(document: dict[str, Any], folder: Path) -> None:
     arguments = renamed(provenance["inference"])
     model = migrated({"model": {"class_path": provenance["method_class"], "init_args": arguments}})["model"]
     provenance["method_class"], provenance["inference"] = model["class_path"], model["init_args"]
+    of_floats = bool(provenance["precision"]) and document["scoring"]["protocol"] in {"errnet", "dsrnet"}
     for metric in ("psnr", "reflection_psnr"):
         for side, column, average in (("output", "scores", "average"), ("input", "input_scores", "input_average")):
             for dataset in document["datasets"].values():
                 for image in dataset["images"]:
-                    score = image[column].get(metric)
-                    if score == "inf" or (isinstance(score, float) and score > _EXACT_DECIBELS):
+                    # A method that passes on the input's one exact channel has a third of those decibels.
+                    channels = 3 if of_floats and image["input_scores"].get(metric) == "inf" else 1
+                    if float(image[column].get(metric, 0)) > _EXACT_DECIBELS / channels:
                         del image[column][metric]
                         image["undefined"] |= {metric: _REASON} if side == "output" else {}
                         _withdraw(metric, dataset[side])

@@ -43,18 +43,25 @@ def building(name: str) -> Iterator[None]:
     """Undoes what importing pyiqa and OpenCV changes, and holds any library's downloads to SIRR_BENCH_OFFLINE."""
     with (
         seeded(torch.device("cpu")),
-        patch.dict(os.environ),
         patch.object(ImageFile, "LOAD_TRUNCATED_IMAGES", ImageFile.LOAD_TRUNCATED_IMAGES),
         warnings.catch_warnings(),
         redirect_stdout(sys.stderr),
         ExitStack() as stack,
     ):
+        stack.callback(_restore_environment, dict(os.environ))
         if offline():
             _forbid_downloads(name, stack)
         try:
             yield
         except (URLError, ImportError) as error:
             raise UserError(f"{name} lacks its weights or a library: {error}") from error
+
+
+def _restore_environment(before: dict[str, str]) -> None:
+    """Without emptying it first, as `patch.dict` would under the eyes of other threads."""
+    for name in os.environ.keys() - before:
+        del os.environ[name]
+    os.environ.update(before.items() - os.environ.items())
 
 
 def _forbid_downloads(name: str, stack: ExitStack) -> None:

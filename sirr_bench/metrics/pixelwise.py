@@ -21,7 +21,7 @@ def psnr(estimate: Levels, truth: Levels, per_channel: bool = False) -> float:
     require_pair(estimate, truth)
     error = np.subtract(estimate, truth, dtype=np.result_type(estimate, truth, np.int32))
     error *= error
-    sums = error.sum(axis=0).sum(axis=0)
+    sums = error.sum(axis=0, dtype=error.dtype if len(error) < 2**15 else None).sum(axis=0)  # 32 bits while they do
     exact = sums < LEAST_ERROR
     if exact.all():
         return 10 * math.log10(PEAK**2 * error.size / LEAST_ERROR)

@@ -106,7 +106,11 @@ def _is_as_scored(image: ImageResult, images: SampleImages, output: Pixels, prot
     again = Scorer(ScoringOptions(protocol.name, names)).score("", image.id, images, Layers(output))
     # Where the protocol does not round, `test` scored floats and saved 8 bits.
     slack = {name: 1e-6 if protocol.rounds_to_8_bits else RESCORED[name] for name in names}
-    return all(abs(again.output.values.get(name, math.inf) - image.scores[name]) < slack[name] for name in names)
+    gaps = [(again.output.values.get(name, math.inf) - image.scores[name], slack[name]) for name in names]
+    gaps += [
+        (again.input.values.get(x, math.inf) - image.input_scores[x], 1e-6) for x in names if x in image.input_scores
+    ]
+    return all(abs(gap) < most for gap, most in gaps)
 
 
 def _data_address(pixels: Pixels, most_bytes: int) -> str:

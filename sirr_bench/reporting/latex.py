@@ -29,7 +29,7 @@ _SYMBOLS = {
     "→": r"$\rightarrow$",
     "†": r"$\dagger$",
     "‡": r"$\ddagger$",
-    "§": r"\S{}",
+    "§": r"$\mathsection$",
     "²": "$^2$",
     "λ": r"$\lambda$",  # Unicode spells it "lamda"
 }
