@@ -13,7 +13,7 @@ from sirr_bench.data.sets.folders import plain, wrappers
 from sirr_bench.data.sets.samples import ImageSet, Sample, as_id, listing
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loading import SampleImages, load_sample
-from sirr_bench.evaluation.scorer import ImageRecord, Layers, Scorer
+from sirr_bench.evaluation.scorer import ImageRecord, OutputLayers, Scorer
 from sirr_bench.images import SUFFIXES, Pixels, list_images, read_pixels
 
 Files = dict[tuple[str, str], Path]  # by (set name, id)
@@ -55,7 +55,7 @@ def score_sets(
     def score(name: str, sample: Sample) -> ImageRecord:
         images = load_sample(sample, scorer.options.protocol, scorer.options.needs_photographed_reflection)
         layers = [_read_layer(files[name, sample.id], images, scorer) for files in (outputs, reflections) if files]
-        return scorer.score(name, sample.id, images, Layers(*layers or [images.mixture]))
+        return scorer.score(name, sample.id, images, OutputLayers(*layers or [images.mixture]))
 
     jobs = [(images.name, sample) for images in sets for sample in images.samples]
     with ExitStack() as stack:

@@ -58,7 +58,7 @@ class ImageRecord:
 
 
 @dataclass
-class Layers:
+class OutputLayers:
     """A method's layers in grey levels, such as come from saved files."""
 
     transmission: Levels
@@ -90,7 +90,7 @@ class Scorer:
             "lmse": lmse,
         }
 
-    def score(self, dataset: str, id: str, images: SampleImages, prediction: Prediction | Layers) -> ImageRecord:
+    def score(self, dataset: str, id: str, images: SampleImages, prediction: Prediction | OutputLayers) -> ImageRecord:
         """Score the prediction for one image, and the unprocessed input beside it."""
         try:
             estimate = self._layers(prediction, images)
@@ -102,7 +102,7 @@ class Scorer:
         measures = {name: self._against(name, truth, reflection) for name in names}
         output = self._measure(measures, estimate, images)
         unchanged = estimate.transmission is images.mixture and estimate.reflection is None
-        unprocessed = output if unchanged else self._measure(measures, Layers(images.mixture), images)
+        unprocessed = output if unchanged else self._measure(measures, OutputLayers(images.mixture), images)
         photographed = images.reflection if self.options.needs_photographed_reflection else None
         saved = estimate.transmission
         if saved.dtype != np.uint8:
@@ -116,15 +116,15 @@ class Scorer:
             images.digest,
             "" if photographed is None else pixel_digest(photographed),
             self.weights,
-            None if isinstance(prediction, Layers) or not prediction.prompts else prediction.prompts[0],
+            None if isinstance(prediction, OutputLayers) or not prediction.prompts else prediction.prompts[0],
             checksum(saved),
             self._set_measures,
         )
 
-    def _layers(self, prediction: Prediction | Layers, images: SampleImages) -> Layers:
+    def _layers(self, prediction: Prediction | OutputLayers, images: SampleImages) -> OutputLayers:
         layers = [prediction.transmission, prediction.reflection if self.options.scores_reflection else None]
         levels = [self._levels(layer) for layer in layers if layer is not None]
-        return Layers(*(self.protocol.align(layer, images.transmission) for layer in levels))
+        return OutputLayers(*(self.protocol.align(layer, images.transmission) for layer in levels))
 
     def _levels(self, image: Tensor | Levels) -> Levels:
         if isinstance(image, np.ndarray):
@@ -150,7 +150,7 @@ class Scorer:
             return partial(self._closed_form[REFLECTION_METRICS[name]], truth=reflection)
         return partial(self._closed_form[name], truth=truth)
 
-    def _measure(self, measures: dict[str, Measure], estimate: Layers, images: SampleImages) -> Measurement:
+    def _measure(self, measures: dict[str, Measure], estimate: OutputLayers, images: SampleImages) -> Measurement:
         transmission = reflection = self.protocol.drop_border(estimate.transmission)
         if self.options.scores_reflection:
             given = estimate.reflection

@@ -84,7 +84,8 @@ def _outside(choice: MetricChoice) -> OutsideMetric:
     require(hasattr(given.get("metric"), "compute") or "class_path" in given, f"{choice!r} is no metric. {_HINT}")
     name = given.get("name") or _default_name(given)
     require(name.lower() not in {*METRICS, "dataset", "id"}, f"The name `{name}` is taken. Give another `name`.")
-    return OutsideMetric(**given | {"name": name})
+    given["name"] = name
+    return OutsideMetric(**given)
 
 
 def _default_name(given: dict[str, Any]) -> str:

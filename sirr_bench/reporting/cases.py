@@ -16,7 +16,7 @@ from sirr_bench.evaluation.loading import SampleImages, checksum
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.protocols import Protocol, protocol_named
 from sirr_bench.evaluation.results import ImageResult, counted_once
-from sirr_bench.evaluation.scorer import Layers, Scorer
+from sirr_bench.evaluation.scorer import OutputLayers, Scorer
 from sirr_bench.images import Pixels, read_aligned, read_pixels
 from sirr_bench.reporting.comparison import Comparison
 from sirr_bench.reporting.entries import Entry
@@ -103,7 +103,7 @@ def _is_as_scored(image: ImageResult, images: SampleImages, output: Pixels, prot
     names = [name for name in RESCORED if name in image.scores][:2]
     if not names:
         return False
-    again = Scorer(ScoringOptions(protocol.name, names)).score("", image.id, images, Layers(output))
+    again = Scorer(ScoringOptions(protocol.name, names)).score("", image.id, images, OutputLayers(output))
     # Where the protocol does not round, `test` scored floats and saved 8 bits.
     slack = {name: 1e-6 if protocol.rounds_to_8_bits else RESCORED[name] for name in names}
     gaps = [(again.output.values.get(name, math.inf) - image.scores[name], slack[name]) for name in names]

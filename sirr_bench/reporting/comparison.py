@@ -14,7 +14,7 @@ from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.results import ImageResult, Results, Scoring, SetResult, counted_once, differences
 from sirr_bench.metrics.catalog import METRICS, MetricInfo
 from sirr_bench.reporting.entries import Entry, Scope, entry_of, input_entry
-from sirr_bench.reporting.folders import Found, Source, gather
+from sirr_bench.reporting.folders import Found, RowSource, gather
 from sirr_bench.reporting.rows import AVERAGE
 from sirr_bench.reporting.statistics import Interval, PairedScores, paired_interval
 
@@ -121,7 +121,7 @@ class Comparison:
 
 
 def compare(
-    rows: Sequence[Source] | Source,
+    rows: Sequence[RowSource] | RowSource,
     reference: str | Path | None = None,
     title: str = "",
     notes: Sequence[str] = (),
@@ -138,7 +138,7 @@ def compare(
         notes: Sentences to print under them.
         metrics: The columns. By default, all that were scored.
     """
-    found, studies = gather([rows] if isinstance(rows, Source) else list(rows))
+    found, studies = gather([rows] if isinstance(rows, RowSource) else list(rows))
     require(found, "There is nothing to compare.")
     reference = _row_name(reference, found) if reference else None
     notes = [*([notes] if isinstance(notes, str) else notes), *(note for study in studies for note in study.notes)]

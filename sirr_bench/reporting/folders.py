@@ -11,7 +11,7 @@ from sirr_bench.evaluation.results import RESULTS_FILE, Results
 from sirr_bench.reporting.experiments import labels, settings_of
 from sirr_bench.reporting.rows import ROWS_FILE, Row, SavedRows, load_rows
 
-Source = str | Path | Results | Row
+RowSource = str | Path | Results | Row
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Found:
         return [self.row.name if isinstance(each, Results) else str(each) for each in self.row.folders]
 
 
-def gather(sources: Sequence[Source]) -> tuple[list[Found], list[SavedRows]]:
+def gather(sources: Sequence[RowSource]) -> tuple[list[Found], list[SavedRows]]:
     """The rows in the order given, each with a name of its own, and the studies that some came from."""
     found: list[Found] = []
     loose: list[Found] = []
@@ -50,10 +50,10 @@ def gather(sources: Sequence[Source]) -> tuple[list[Found], list[SavedRows]]:
     return _named_apart(found), studies
 
 
-def _distinct(sources: Sequence[Source]) -> list[Path | Results | Row]:
+def _distinct(sources: Sequence[RowSource]) -> list[Path | Results | Row]:
     distinct: dict[object, Path | Results | Row] = {}
     for source in sources:
-        require(isinstance(source, Source), f"{source!r} is not a folder, Results or a Row.")
+        require(isinstance(source, RowSource), f"{source!r} is not a folder, Results or a Row.")
         if isinstance(source, str | Path):
             path = Path(source).expanduser()
             folder = path.parent if path.name in {RESULTS_FILE, ROWS_FILE} else path

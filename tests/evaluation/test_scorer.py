@@ -8,7 +8,7 @@ from sirr_bench.batch import Prediction
 from sirr_bench.errors import UserError
 from sirr_bench.evaluation.loading import SampleImages
 from sirr_bench.evaluation.options import ScoringOptions
-from sirr_bench.evaluation.scorer import Layers, Scorer
+from sirr_bench.evaluation.scorer import OutputLayers, Scorer
 from sirr_bench.images import to_tensor
 from tests.evaluation.pictures import halfway, pair
 
@@ -43,12 +43,12 @@ def test_native_clips_and_rounds_while_errnet_only_clips():
 
 def test_only_errnet_crops_and_only_one_pixel():
     def larger(rows, columns):
-        return Layers(np.pad(MIXTURE, ((0, rows), (0, columns), (0, 0))))
+        return OutputLayers(np.pad(MIXTURE, ((0, rows), (0, columns), (0, 0))))
 
-    assert scores(larger(1, 0), "errnet") == scores(larger(1, 1), "errnet") == scores(Layers(MIXTURE), "errnet")
+    assert scores(larger(1, 0), "errnet") == scores(larger(1, 1), "errnet") == scores(OutputLayers(MIXTURE), "errnet")
     with pytest.raises(UserError, match=r"101×71.*100×70.*--protocol errnet"):
         scores(larger(1, 1))
-    for wrong in (larger(2, 0), Layers(MIXTURE[:-1])):
+    for wrong in (larger(2, 0), OutputLayers(MIXTURE[:-1])):
         with pytest.raises(UserError, match="size of their inputs"):
             scores(wrong, "errnet")
 
@@ -57,9 +57,9 @@ def test_dsrnet_resamples_input_and_truth_but_never_the_output():
     mixture, truth = (np.array(Image.fromarray(image).resize((96, 64))) for image in (MIXTURE, TRUTH))
     assert np.array_equal(SampleImages.from_pixels(MIXTURE, TRUTH, protocol="dsrnet").mixture, mixture)
     expected = {"psnr": per_channel(mixture, truth), "ssim": similarity(mixture, truth)}
-    assert scores(Layers(mixture), "dsrnet") == pytest.approx(expected)
+    assert scores(OutputLayers(mixture), "dsrnet") == pytest.approx(expected)
     with pytest.raises(UserError, match="scores at 96×64"):
-        scores(Layers(MIXTURE), "dsrnet")
+        scores(OutputLayers(MIXTURE), "dsrnet")
     with pytest.raises(UserError, match="32 pixels"):
         SampleImages.from_pixels(*pair(0, 31, 64), protocol="dsrnet")
 
@@ -67,7 +67,7 @@ def test_dsrnet_resamples_input_and_truth_but_never_the_output():
 def test_ntire_drops_the_border_and_uses_the_gaussian_window():
     inner = MIXTURE[4:-4, 4:-4], TRUTH[4:-4, 4:-4]
     expected = {"psnr": joint(*inner), "ssim": similarity(*inner, gaussian_weights=True, use_sample_covariance=False)}
-    assert scores(Layers(MIXTURE), "ntire") == pytest.approx(expected)
+    assert scores(OutputLayers(MIXTURE), "ntire") == pytest.approx(expected)
 
 
 def test_the_reflection_and_its_two_truths():
@@ -79,7 +79,7 @@ def test_the_reflection_and_its_two_truths():
         return pytest.approx({"reflection_psnr": joint(x, y), "reflection_ssim": similarity(x, y)})
 
     layers = MIXTURE, TRUTH, photographed
-    assert scores(Layers(output), metrics=metrics, layers=layers) == expected(implied, residual)
+    assert scores(OutputLayers(output), metrics=metrics, layers=layers) == expected(implied, residual)
     both = Prediction(to_tensor(output), to_tensor(TRUTH))
     assert scores(both, metrics=metrics, layers=layers, reflection_truth="photographed") == expected(
         TRUTH, photographed

@@ -19,7 +19,7 @@ from sirr_bench.errors import UserError
 from sirr_bench.evaluation.loading import SampleImages
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.results import Results
-from sirr_bench.evaluation.scorer import Layers, Scorer
+from sirr_bench.evaluation.scorer import OutputLayers, Scorer
 from sirr_bench.evaluation.summary import summarise
 from sirr_bench.images import to_tensor
 from tests.evaluation.pictures import halfway, pair, write_set
@@ -125,7 +125,7 @@ def test_a_metric_of_the_whole_set_sees_each_image_once(folders, kind, settings)
 
     scorer, pairs = Scorer(ScoringOptions(metrics=[choice])), [pair(index, **SIZE) for index in range(3)]
     records = [
-        scorer.score("s", str(n), SampleImages.from_pixels(*x), Layers(halfway(*x))) for n, x in enumerate(pairs)
+        scorer.score("s", str(n), SampleImages.from_pixels(*x), OutputLayers(halfway(*x))) for n, x in enumerate(pairs)
     ]
     exchanged = pickle.dumps(records + records[:1])
     assert list(summarise(pickle.loads(exchanged)).average.means.values()) == expected
