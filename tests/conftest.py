@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,3 +24,13 @@ def reference():
     if not folder:
         pytest.skip("SIRR_BENCH_REFERENCE is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def dinov2():
+    """The name of a real pretrained encoder, which is then in the hub's cache. The tests themselves stay offline."""
+    name = "facebook/dinov2-small"
+    code = f"import huggingface_hub as hub; hub.snapshot_download('{name}', allow_patterns=['*.json', '*.safetensors'])"
+    if subprocess.run([sys.executable, "-c", code], env=os.environ | {"HF_HUB_OFFLINE": "0"}).returncode:
+        pytest.skip(f"{name} is out of reach")
+    return name

@@ -10,6 +10,8 @@ from pathlib import Path
 import torch
 
 from sirr_bench.cli.main import main
+from sirr_bench.config.sections import FIT
+from sirr_bench.config.settings import Settings
 from sirr_bench.images import to_pixels, write_pixels
 from tests.seeded import uniform
 
@@ -58,6 +60,16 @@ def run_in_process(*words, **environment):
     return output
 
 
+def settings(*configs):
+    return Settings.read(FIT, configs)
+
+
+def built(*configs):
+    """The method of these configs, seeded as `fit` seeds it."""
+    torch.manual_seed(0)
+    return settings(*configs).build("model")
+
+
 def write_pairs(folder, count, size=(37, 45)):
     for index in range(count):
         truth = 0.7 * uniform(3, *size, seed=index)
@@ -77,7 +89,7 @@ def saved(folder):
 def assert_same_weights(first, second):
     first, second = saved(first), saved(second)
     assert first["global_step"] == second["global_step"]
-    for part in ("state_dict", "ema"):
+    for part in ("state_dict", "current_model_state"):
         torch.testing.assert_close(first.get(part, {}), second.get(part, {}), rtol=0, atol=0)
 
 

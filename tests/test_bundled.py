@@ -13,13 +13,12 @@ from skimage.metrics import peak_signal_noise_ratio
 from sirr_bench import Remover
 from sirr_bench.checkpoints.format import BUNDLED, Checkpoint
 from sirr_bench.config.files import load_config
-from sirr_bench.config.settings import resolve
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.split import split_by_scene
 from sirr_bench.errors import UserError
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
-from tests.running import FAST_METRICS, STORED_CHECKPOINT, refusal, run
+from tests.running import FAST_METRICS, STORED_CHECKPOINT, refusal, run, settings
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +41,10 @@ def test_it_is_small_has_its_notice_and_was_made_by_the_shipped_config():
     root = Path(__file__).parents[1]
     declared = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]["license-files"]
     assert BUNDLED.with_name("NOTICE").read_bytes() in [(root / name).read_bytes() for name in declared]
-    made, shipped = resolve(Checkpoint.read(BUNDLED).origin.config), resolve(load_config("rddm/bundled.yaml"))
+    made, shipped = (
+        settings(Checkpoint.read(BUNDLED).origin.config).config,
+        settings(load_config("rddm/bundled.yaml")).config,
+    )
     for section in ("seed", "model", "data", "optimizer", "schedule", "ema"):
         assert made[section] == shipped[section]
     assert made["trainer"]["max_steps"] == shipped["trainer"]["max_steps"]

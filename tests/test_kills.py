@@ -91,7 +91,9 @@ def state(path):
     """All of a checkpoint that training or inference reads, in a form that compares exactly."""
     content = torch.load(path, weights_only=True, map_location="cpu")
     moments = content["optimizer_states"][0]["state"].values()
-    tensors = [tensor for part in (content["state_dict"], content["ema"], *moments) for tensor in part.values()]
+    tensors = [
+        tensor for part in (content["state_dict"], content["current_model_state"], *moments) for tensor in part.values()
+    ]
     return content["global_step"], hash(tuple(tensor.numpy().tobytes() for tensor in tensors))
 
 

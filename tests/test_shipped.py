@@ -3,13 +3,12 @@
 import pytest
 import torch
 
-from sirr_bench.config.files import SHIPPED, load_config, merge
-from sirr_bench.config.settings import build
+from sirr_bench.config.files import SHIPPED, load_config
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
 from sirr_bench.reporting.rows import load_rows
 from sirr_bench.studies.definition import load_study
-from tests.running import FAST_METRICS, last, refusal, run, write_pairs
+from tests.running import FAST_METRICS, last, refusal, run, settings, write_pairs
 
 
 def shipped(*patterns):
@@ -38,8 +37,8 @@ def test_study_rows_build_at_the_larger_scales(name, scale):
         assert all(published.source for published in study.published(variant))
         if not (variant.skip or variant.checkpoint or variant.predictions):
             with torch.device("meta"):
-                run = build(merge(study.base_config(variant), variant.overrides))
-            assert run.data.crop_size % run.model.size_multiple == 0
+                row = settings(study.base_config(variant), variant.overrides)
+                assert row.build("data").crop_size % row.build("model").size_multiple == 0
 
 
 def test_every_study_runs_at_debug_scale(tmp_path, monkeypatch):

@@ -1,11 +1,15 @@
-"""The checkpoint format: Lightning's, plus the run's config, what it was trained on, and the EMA weights.
+"""The checkpoint format: Lightning's, plus an entry that says how the weights were made.
 
 An export is a safetensors file with one set of weights. Its metadata holds the same entry, as JSON.
 """
 
+import hashlib
 import json
+import os
 import pickle
-from dataclasses import asdict, dataclass, field
+import uuid
+import zipfile
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -17,23 +21,27 @@ from torch import Tensor
 
 import sirr_bench
 from sirr_bench._system.files import durable_file
-from sirr_bench.config.files import Config
+from sirr_bench.checkpoints.migration import ENTRY, FORMAT_VERSION, RAW_WEIGHTS, migrate
+from sirr_bench.config.files import Config, merge
 from sirr_bench.config.migration import migrated
 from sirr_bench.errors import UserError, require
 
-FORMAT_VERSION = 1
 EXPORT_SUFFIX = ".safetensors"
 #: The trained model that comes with the package.
 BUNDLED = Path(sirr_bench.__file__).parent / "bundled" / "rddm.safetensors"
+#: Set in the content of a file whose checksums have been read.
+VERIFIED = "is_verified"
 
 Weights = Literal["ema", "raw"]
 
-_SECTIONS: dict[Weights, str] = {"ema": "ema", "raw": "state_dict"}
 
-
-def checkpoint_path(name: str) -> Path:
+def checkpoint_path(name: str | os.PathLike[str]) -> Path:
     """The file that a user means. `bundled` is the package's own model, and `./bundled` a file of that name."""
     return BUNDLED if name == "bundled" else Path(name).expanduser()
+
+
+def new_run_id() -> str:
+    return uuid.uuid4().hex[:12]
 
 
 @dataclass(frozen=True)
@@ -43,9 +51,16 @@ class Origin:
     config: Config
     training_data: list[str] = field(default_factory=list)  # one line a source, those of earlier stages first
     run_id: str = ""
+    validated_on: list[str] = field(default_factory=list)  # the fingerprints of the sets that validation scored
+    devices: int | None = None  # on a node, which the config may have left to Lightning
+
+    @classmethod
+    def of(cls, content: dict[str, Any]) -> Self:
+        entry = content[ENTRY] | {"config": migrated(merge(content[ENTRY]["config"]))}
+        return cls(**{each.name: entry[each.name] for each in fields(cls) if each.name in entry})
 
     def entry(self) -> dict[str, Any]:
-        return {"sirr_bench": {"format_version": FORMAT_VERSION, **asdict(self)}}
+        return {ENTRY: {"format_version": FORMAT_VERSION, **asdict(self)}}
 
 
 @dataclass(frozen=True)
@@ -55,18 +70,18 @@ class Checkpoint:
     content: dict[str, Any]
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, name: str | os.PathLike[str]) -> Self:
         """Nothing but tensors and plain values is unpickled, and tensors stay on disk until they are used."""
+        path = checkpoint_path(name)
         require(path.is_file(), f"There is no checkpoint file {path}.")
-        foreign = f"{path} is not a whole sirr-bench checkpoint. `weights import` converts those of the baselines."
         try:
             content = (_load_export if path.suffix == EXPORT_SUFFIX else _load_pickled)(path)
-        except (RuntimeError, OSError, ValueError, KeyError, pickle.UnpicklingError, SafetensorError) as error:
-            raise UserError(foreign) from error
-        require(isinstance(content, dict) and "sirr_bench" in content, foreign)
-        entry = content["sirr_bench"]
-        _require_known_version(entry, path)
-        return cls(path, Origin(migrated(entry["config"]), entry["training_data"], entry["run_id"]), content)
+            migrate(content, path)
+            return cls(path, Origin.of(content), content | {VERIFIED: True})
+        except (*_DAMAGE, KeyError, TypeError, IndexError, AttributeError, pickle.UnpicklingError) as error:
+            raise UserError(
+                f"{path} is not a whole sirr-bench checkpoint. `weights import` converts those of the baselines."
+            ) from error
 
     @property
     def step(self) -> int:
@@ -75,33 +90,50 @@ class Checkpoint:
     @property
     def default_weights(self) -> Weights:
         """The set that validation scored."""
-        return "ema" if "ema" in self.content else "raw"
+        return "ema" if RAW_WEIGHTS in self.content else self.content[ENTRY].get("weights", "raw")
 
     def state(self, weights: Weights | None = None) -> dict[str, Tensor]:
-        weights = weights or self.default_weights
-        require(_SECTIONS[weights] in self.content, f"{self.path} holds no {weights} weights. Leave out --weights.")
-        return self.content.get("state_dict", {}) | self.content[_SECTIONS[weights]]  # buffers are not averaged
+        if weights in (None, self.default_weights):
+            return self.content["state_dict"]
+        require(
+            weights == "raw" and RAW_WEIGHTS in self.content,
+            f"{self.path} holds no {weights} weights. Leave out --weights.",
+        )
+        return self.content[RAW_WEIGHTS]
+
+
+_DAMAGE = (RuntimeError, OSError, ValueError, EOFError, zipfile.BadZipFile, SafetensorError)
+
+
+def require_whole(path: Path) -> None:
+    """Torch writes a checksum of each tensor, and never reads it."""
+    with zipfile.ZipFile(path) as archive:
+        _require_undamaged(archive.testzip() is None, path)
+
+
+def _require_undamaged(is_whole: bool, path: Path) -> None:
+    require(is_whole, f"{path} is damaged: its contents fail their checksum. Copy or download it again.")
 
 
 def _load_pickled(path: Path) -> Any:
+    require_whole(path)
     return torch.load(path, map_location="cpu", weights_only=True, mmap=True)
 
 
 def _load_export(path: Path) -> dict[str, Any]:
     """An export's content, arranged like a checkpoint's."""
     with safe_open(path, "pt") as file:
-        entry = json.loads((file.metadata() or {})["sirr_bench"])
-        _require_known_version(entry, path)
+        entry = json.loads((file.metadata() or {})[ENTRY])
         state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is no dict)
-    return {_SECTIONS[entry.pop("weights")]: state, "global_step": entry.pop("step"), "sirr_bench": entry}
+    _require_undamaged("sha256" not in entry or entry["sha256"] == weights_digest(state), path)
+    return {"state_dict": state, "global_step": entry.get("step", 0), ENTRY: entry}
 
 
-def _require_known_version(entry: dict[str, Any], path: Path) -> None:
-    version = entry["format_version"]
-    require(
-        version <= FORMAT_VERSION,
-        f"{path} has format version {version}, and this sirr-bench reads up to {FORMAT_VERSION}. Upgrade it.",
-    )
+def weights_digest(state: dict[str, Tensor]) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(state):
+        digest.update(state[name].cpu().flatten().view(torch.uint8).numpy().data)
+    return digest.hexdigest()
 
 
 def write_checkpoint(path: Path, content: dict[str, Any]) -> None:
@@ -118,15 +150,33 @@ def write_weights(path: Path, state: dict[str, Tensor], origin: Origin) -> None:
 
 
 def write_export(path: Path, state: dict[str, Tensor], origin: Origin, step: int, weights: Weights) -> None:
-    entry = origin.entry()["sirr_bench"] | {"step": step, "weights": weights}
     # safetensors refuses tensors that share memory or are channels-last.
-    plain = {name: tensor.clone(memory_format=torch.contiguous_format) for name, tensor in state.items()}
+    apart = {name: tensor.clone(memory_format=torch.contiguous_format) for name, tensor in state.items()}
+    entry = origin.entry()[ENTRY] | {"step": step, "weights": weights, "sha256": weights_digest(apart)}
     with durable_file(path) as file:
-        file.write(save(plain, {"sirr_bench": json.dumps(entry)}))
+        file.write(save(apart, {ENTRY: json.dumps(entry)}))
 
 
 class AtomicCheckpointIO(TorchCheckpointIO):
-    """Lightning's own writer goes through the system's temporary folder, so its last move may be a copy."""
+    """Lightning's own writer goes through the system's temporary folder, so its last move may be a copy.
+
+    The checkpoint that a run `resumes` is handed over as it was read, which spares reading it twice.
+    """
+
+    def __init__(self, resumes: Checkpoint | None = None) -> None:
+        super().__init__()
+        self._resumes = resumes
 
     def save_checkpoint(self, checkpoint: dict[str, Any], path: Any, storage_options: Any = None) -> None:
-        write_checkpoint(Path(path), checkpoint)
+        if "://" in str(path):  # a bucket, as a user's ModelCheckpoint may name
+            super().save_checkpoint(checkpoint, path, storage_options)
+        else:
+            write_checkpoint(Path(path), checkpoint)
+
+    def load_checkpoint(self, path: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        resumed, self._resumes = self._resumes, None
+        return (
+            resumed.content
+            if resumed and Path(path) == resumed.path
+            else super().load_checkpoint(path, *args, **kwargs)
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sirr_bench._system.hardware import reuse_freed_memory
 from sirr_bench.cli.parser import command_parser
 from sirr_bench.config.files import SHIPPED, load_config, merge
 from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
@@ -17,7 +18,8 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--out", type=Path, help="The folder for all it makes. By default, a new one under runs/.")
     parser.add_argument("--steps", type=int, default=config["trainer"]["max_steps"], help="Updates to train for.")
     given = parser.parse_args(arguments)
-    out = given.out or new_folder("runs", "demo", launched_externally=False)
+    out = given.out or new_folder("runs", "demo")
+    reuse_freed_memory()
     comparison = run_demo(merge(config, {"trainer.max_steps": given.steps}), out)
     print(f"\n{render(comparison, 'markdown')}")
     if absent := [METRICS[name].label for name in DEFAULT_METRICS if name not in comparison.metrics]:

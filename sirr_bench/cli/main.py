@@ -12,6 +12,7 @@ from sirr_bench.errors import UserError
 COMMANDS = {
     "demo": "Train and test a small model in minutes, with no data and no download",
     "fit": "Train a method",
+    "validate": "Score a checkpoint on its validation data, or on other sets",
     "test": "Score a checkpoint on test sets",
     "score": "Score a folder of outputs, or the unprocessed input",
     "predict": "Remove reflections from your own photographs",
@@ -23,9 +24,10 @@ COMMANDS = {
     "data prepare": "Unpack a set's archive, from a file or an address, into the data root and check it",
     "data preview": "Draw a contact sheet of a synthesis recipe",
     "data synth": "Write synthetic mixtures to disk",
-    "weights fetch": "Download the weights that the metrics need",
+    "weights fetch": "Download the weights that the metrics, a model or a run need",
     "weights import": "Turn a baseline's original checkpoint into one of ours",
     "weights export": "Write a checkpoint's weights as one safetensors file, which is enough to predict",
+    "weights trust": "Let a checkpoint from elsewhere build the classes that it names",
     "weights pretrain": "Pretrain a small stand-in for Stable Diffusion, to try L-DiffER on a CPU",
 }
 

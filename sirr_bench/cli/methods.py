@@ -6,7 +6,8 @@ import torch
 
 from sirr_bench.cli.parser import command_parser
 from sirr_bench.config.files import SHIPPED, load_config
-from sirr_bench.config.settings import build
+from sirr_bench.config.sections import PREDICT
+from sirr_bench.config.settings import Settings
 from sirr_bench.methods.baselines.original_weights import ORIGINALS
 
 
@@ -16,7 +17,7 @@ def main(arguments: Sequence[str]) -> int:
     for path in [*sorted(SHIPPED.glob("experiments/*/paper.yaml")), *sorted(SHIPPED.glob("baselines/*/paper.yaml"))]:
         config = load_config(path)
         with torch.device("meta"):
-            method = build({"model": config["model"]}).model
+            method = Settings.read(PREDICT, config).build("model")
             trained, total = method.parameter_counts()
         abilities = ["train", "test", "predict"]
         abilities += ["read prompts"] * method.reads_prompts

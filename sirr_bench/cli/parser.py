@@ -2,7 +2,7 @@
 
 import argparse
 import inspect
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, get_args
 
 from docstring_parser import parse
@@ -27,13 +27,15 @@ def take_option(option: str, arguments: Sequence[str]) -> tuple[list[str], list[
     return given.values, rest
 
 
-def add_flat_options(parser: Parser, options: Any, but: str = "") -> list[str]:
-    """An option for each argument of a function or dataclass, described by its docstring. Returns their names.
+def add_flat_options(parser: Parser, options: Any, names: Collection[str] | None = None) -> list[str]:
+    """An option for each argument of a function, or for its `names`, described by its docstring. Returns the names.
 
     Unlike jsonargparse's own, a switch needs no value, and text such as `a cat: asleep` is not read as YAML.
     """
     descriptions = {entry.arg_name: entry.description for entry in parse(options.__doc__).params}
-    parameters = {name: each for name, each in inspect.signature(options).parameters.items() if name != but}
+    parameters = {
+        name: each for name, each in inspect.signature(options).parameters.items() if name in (names or [name])
+    }
     for name, parameter in parameters.items():
         kind: dict[str, Any] = (
             {"required": True} if parameter.default is parameter.empty else {"default": parameter.default}

@@ -1,27 +1,30 @@
 """`sirr-bench predict`"""
 
+import inspect
 import sys
 from collections.abc import Sequence
 
+from sirr_bench._system.hardware import default_device
 from sirr_bench.checkpoints.format import BUNDLED
-from sirr_bench.cli.layers import parse_layers, sections
 from sirr_bench.cli.parser import add_flat_options, command_parser
-from sirr_bench.config.settings import add_model_section
+from sirr_bench.cli.run_options import read_settings
+from sirr_bench.config.sections import PREDICT
 from sirr_bench.errors import UserError
-from sirr_bench.evaluation.prediction import load_method, predict
+from sirr_bench.evaluation.prediction import predict
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = command_parser("predict")
-    options = add_flat_options(parser, predict, but="ckpt_path")
-    add_model_section(parser)
-    model = sections("model")
-    given, checkpoint = parse_layers(parser, arguments, model, model, default_checkpoint="bundled")
-    if checkpoint is None:
+    options = add_flat_options(parser, predict, inspect.signature(predict).parameters.keys() - {"ckpt_path"})
+    settings = read_settings(parser, PREDICT, arguments, default_checkpoint="bundled")
+    given = settings.parsed
+    if given.print_config:
+        return 0
+    if settings.checkpoint is None:
         raise UserError("Give the trained model by --ckpt_path.")
-    method = load_method(checkpoint, given["model"])
-    if checkpoint.path == BUNDLED:
-        print("Using the bundled model, a small RDDM for non-commercial research. --ckpt_path names another.")
+    method = settings.trained_method().to(default_device())
+    if settings.checkpoint.path == BUNDLED:
+        print("Using the bundled model, which is for non-commercial research. --ckpt_path names another.")
     for caveat in method.caveats():
         print(caveat)
     result = predict(ckpt_path=method, **{name: given[name] for name in options})

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from jsonargparse import ArgumentParser, Namespace
+from jsonargparse import ArgumentParser
 
 from sirr_bench.evaluation.options import MetricChoices, ReflectionTruth, ScoringOptions
 from sirr_bench.evaluation.protocols import PROTOCOLS
 from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
+
+SCORING_OPTIONS = ("protocol", "reflection_truth", "metrics", "weights_folder")
 
 
 def add_scoring_options(parser: ArgumentParser) -> None:
@@ -28,7 +30,3 @@ def add_metric_options(parser: ArgumentParser) -> None:
         help=f"Any of {', '.join(METRICS)}, pyiqa:NAME and a torchmetrics Metric's class path, as in '[psnr, ssim]'.",
     )
     parser.add_argument("--weights_folder", type=Path, help="Where the metrics' weights are, if not the cache.")
-
-
-def scoring_options(arguments: Namespace) -> ScoringOptions:
-    return ScoringOptions(arguments.protocol, arguments.metrics, arguments.reflection_truth, arguments.weights_folder)

@@ -7,7 +7,7 @@ from typing import Any
 
 from jsonargparse import ArgumentParser
 
-from sirr_bench.cli.main import dispatch
+from sirr_bench._system.hardware import reuse_freed_memory
 from sirr_bench.cli.parser import command_parser
 from sirr_bench.config.files import merge
 from sirr_bench.errors import require
@@ -30,6 +30,7 @@ def main(arguments: Sequence[str]) -> int:
     study = load_study(given.config, given.scale, replaced | {"overrides": overrides})
     out = given.out or Path("results", study.name)
     require_own_folder(study, out)
+    reuse_freed_memory()
     plan = Plan(study, given.store)
     jobs = dict(enumerate(plan.jobs))
     if given.job is not None:
@@ -38,7 +39,7 @@ def main(arguments: Sequence[str]) -> int:
     succeeded = []
     for index, job in jobs.items():
         print(f"Job {index}: {job.label}: {_remaining(job)}", flush=True)
-        succeeded.append(given.dry_run or run_job(job, dispatch))
+        succeeded.append(given.dry_run or run_job(job))
     if not given.dry_run and given.job is None:
         print(f"\n{render(write_tables(plan, out), 'markdown')}\nThe tables and report.html are in {out}")
     return 0 if all(succeeded) else 1

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
-from sirr_bench.cli.parser import command_parser
+from sirr_bench.checkpoints.format import Checkpoint
+from sirr_bench.cli.parser import command_parser, take_option
 from sirr_bench.cli.scoring_options import add_metric_options
+from sirr_bench.config.sections import FIT, PREDICT
+from sirr_bench.config.settings import Settings
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.metrics.weights import load_metrics, weights_path
 
@@ -11,10 +14,27 @@ from sirr_bench.metrics.weights import load_metrics, weights_path
 def main(arguments: Sequence[str]) -> int:
     parser = command_parser("weights fetch")
     add_metric_options(parser)
-    given = parser.parse_args(arguments)
-    metrics = list(ScoringOptions(metrics=given.metrics).catalog)
-    _, used = load_metrics(metrics, given.weights_folder)
-    for name in metrics:
-        found = f"{weights_path(name, given.weights_folder)}, {used[name]}" if name in used else "ready"
-        print(f"{name}: {found}")
+    parser.add_argument("--config", help="Get all that training with this config needs, and no other metric unasked.")
+    parser.add_argument("--ckpt_path", help="Get all that this model needs to predict. By default the bundled one's.")
+    files, rest = take_option("--config", arguments)
+    given, names_metrics = parser.parse_args(rest), bool(take_option("--metrics", rest)[0])
+    if files:
+        settings = Settings.read(FIT, files)
+        method = settings.build("model")
+        method.prepare(for_training=any(parameter.requires_grad for parameter in method.parameters()))
+        print(f"{settings.name}: ready")
+        settings.build("validation").give_metrics(method)
+        _fetch(method.scoring)
+    if given.ckpt_path or not (files or names_metrics):
+        name = given.ckpt_path or "bundled"
+        Settings.read(PREDICT, checkpoint=Checkpoint.read(name)).trained_method()
+        print(f"{name}: ready")
+    if names_metrics or not (files or given.ckpt_path):
+        _fetch(ScoringOptions(metrics=given.metrics, weights_folder=given.weights_folder))
     return 0
+
+
+def _fetch(scoring: ScoringOptions) -> None:
+    _, used = load_metrics(list(scoring.catalog), scoring.weights_folder)
+    for name in scoring.catalog:
+        print(f"{name}: {f'{weights_path(name, scoring.weights_folder)}, {used[name]}' if name in used else 'ready'}")

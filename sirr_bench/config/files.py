@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import yaml
 
 from sirr_bench._system.files import write_text
+from sirr_bench.config.code import find_code
 from sirr_bench.config.migration import migrated, renamed
 from sirr_bench.config.yaml_files import read_yaml
 from sirr_bench.errors import UserError, require
@@ -30,10 +31,14 @@ def find_config(name: str | Path, beside: Path = Path()) -> Path:
 
 
 def load_config(name: str | Path, beside: Path = Path(), _including: tuple[Path, ...] = ()) -> Config:
-    """A config with its `extends` expanded. Later files win over earlier ones, and the file itself over all."""
+    """A config with its `extends` expanded. Later files win over earlier ones, and the file itself over all.
+
+    The classes that it names become importable, if their modules lie beside it.
+    """
     path = find_config(name, beside)
     require(path not in _including, f"{path} extends itself.")
     own = read_yaml(path)
+    find_code(own, path.parent)
     parents = as_list(own.pop("extends", None))
     if misspelt := get_close_matches("extends", list(map(str, own)), cutoff=0.8):
         raise UserError(f"{path}: `{misspelt[0]}` is not a setting. Did you mean extends?")
@@ -64,7 +69,7 @@ def flattened(config: Config, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 def as_list(given: list[T] | T | None) -> list[T]:
     """The items of a setting that takes none, one or several."""
-    return given if isinstance(given, list) else [] if given is None else [given]
+    return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
 
 
 def _with_init_args(section: Config) -> Config:

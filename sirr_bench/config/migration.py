@@ -8,7 +8,9 @@ _RENAMED = {
     f"{_BASELINES}.zhang.Zhang": f"{_BASELINES}.zhang.ZhangNetwork",
     f"{_BASELINES}.corrn.CoRRN": f"{_BASELINES}.corrn.CoRRNetwork",
     f"{_BASELINES}.dsrnet.DSRNet": f"{_BASELINES}.dsrnet.DSRNetwork",
+    # Other names of the same class. Layers of a config only merge if they spell it alike.
     "sirr_bench.methods.rddm.method.RDDM": _RDDM,
+    "sirr_bench.Supervised": "sirr_bench.methods.supervised.Supervised",
 }
 #: What each value of RDDM's former `network` setting now is, and the setting that only the other network had.
 _NETWORKS = {"paper": (_RDDM, "view_sizes"), "light": (_LIGHT, "linear_attention")}

@@ -1,16 +1,14 @@
 """jsonargparse, with each mistake reported in one line that names its key."""
 
-import os
 import re
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, NoReturn
 
 from jsonargparse import ArgumentParser, Namespace
 
 from sirr_bench.errors import UserError, require
-
-os.environ.setdefault("JSONARGPARSE_DEPRECATION_WARNINGS", "off")  # they are about version 5, which is ruled out
 
 _TYPE_WORDS = {
     "int": "a whole number",
@@ -49,6 +47,15 @@ class Parser(ArgumentParser):
                 f"`{section}` must hold settings by name. If it has none, remove its line.",
             )
         return super().parse_object(obj, *args, **kwargs)
+
+    def parse_layers(self, config: dict[str, Any], arguments: Sequence[str] = ()) -> Namespace:
+        """A command line over a config. Defaults come last, so a class that it names does not inherit another's."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", category=DeprecationWarning)  # about version 5, which is ruled out
+            if not arguments:
+                return self.parse_object(config)
+            below = self.parse_object(config, defaults=False, _skip_required=True)
+            return self.parse_args(list(arguments), namespace=below)
 
     def instantiate(self, *args: Any, **kwargs: Any) -> Any:
         try:

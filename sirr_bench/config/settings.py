@@ -1,133 +1,166 @@
-"""The sections of a run's config, and the objects built from them."""
+"""A run's settings, parsed once, and the objects that are built from them."""
 
-import json
-from copy import deepcopy
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any
+import os
+import pkgutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from typing import Any, Self
 
 import torch
-from jsonargparse import ArgumentParser, Namespace
-from lightning.pytorch import Trainer
-from torch.optim import Optimizer
+from jsonargparse import Namespace
+from lightning.pytorch import LightningDataModule
 
-from sirr_bench.config.files import Config, merge
+from sirr_bench.checkpoints.format import Checkpoint, Weights
+from sirr_bench.checkpoints.loading import restore
+from sirr_bench.config.files import Config, as_list
+from sirr_bench.config.layering import Layering
+from sirr_bench.config.migration import renamed
 from sirr_bench.config.parser import Parser
-from sirr_bench.data.module import ReflectionData
+from sirr_bench.config.recording import plain, without_default_code
+from sirr_bench.config.sections import FIT, SECTIONS, Stage
 from sirr_bench.errors import require
-from sirr_bench.evaluation.options import MetricChoices, ScoringOptions
 from sirr_bench.methods.base import Method
-from sirr_bench.metrics.catalog import DEFAULT_METRICS
-from sirr_bench.training.ema import Ema
-from sirr_bench.training.schedule import Schedule
-from sirr_bench.training.tracking import Tracking
 
-#: The sections that only `fit` reads.
-#: Laid under every training config. As a default of the parser, it would hand Adam's settings on to other optimisers.
-FIT_DEFAULTS: Config = {"optimizer": {"class_path": "torch.optim.Adam", "init_args": {"lr": 1e-4}}}
-TRAINING_SECTIONS = ("optimizer", "schedule", "ema", "validation", "wandb", "save_every", "init_weights", "out")
-
-# Trainer arguments that the run folder and the sample stream take over.
-_MANAGED = {
-    "logger",
-    "enable_checkpointing",
-    "default_root_dir",
-    "val_check_interval",
-    "check_val_every_n_epoch",
-    "use_distributed_sampler",
-    "reload_dataloaders_every_n_epochs",
-    "limit_train_batches",
-    "limit_test_batches",
-    "overfit_batches",
-    "fast_dev_run",
-    "min_epochs",
-    "barebones",
-}
+#: A YAML file, a shipped config's name such as `rddm/small.yaml`, the settings as a mapping, or a list of those.
+ConfigSource = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str | os.PathLike[str] | Mapping[str, Any]] | None
 
 
-@dataclass
-class Validation:
-    """Scoring of the held-out split.
-
-    Args:
-        every: Updates between two validations. There is one more at the end.
-        metrics: What is scored, under the native protocol.
-        select_by: The metric that chooses best.ckpt.
-        pictures: How many samples are drawn in the picture panel.
-        weights_folder: Where the metrics' weights are, if not the cache.
-    """
-
-    every: int = 1000
-    metrics: MetricChoices = field(default_factory=lambda: list(DEFAULT_METRICS))
-    select_by: str = "psnr"
-    pictures: int = 4
-    weights_folder: str | None = None
-
-    def __post_init__(self) -> None:
-        self.scoring = ScoringOptions(
-            metrics=self.metrics, weights_folder=Path(self.weights_folder) if self.weights_folder else None
-        )
-        require(self.every > 0, f"validation.every must be positive, not {self.every}.")
-        require(
-            self.select_by in self.scoring.names,
-            f"validation.select_by is {self.select_by}, which is not in its metrics.",
-        )
-
-
-def add_model_section(parser: ArgumentParser) -> None:
-    parser.add_argument("--name", type=str | None, help="What tables and W&B call the method.")
-    parser.add_subclass_arguments(Method, "model", required=True, fail_untyped=False)
-
-
-def add_test_sections(parser: ArgumentParser) -> None:
-    add_model_section(parser)
-    parser.add_argument("--seed", type=int, default=0, help="All randomness follows from it.")
-    parser.add_class_arguments(ReflectionData, "data")
-    parser.add_class_arguments(Trainer, "trainer", skip=set(_MANAGED), instantiate=False, fail_untyped=False)
-
-
-def add_fit_sections(parser: ArgumentParser) -> None:
-    add_test_sections(parser)
-    parser.add_subclass_arguments(Optimizer, "optimizer", skip={"params"}, instantiate=False, fail_untyped=False)
-    parser.add_class_arguments(Schedule, "schedule")
-    parser.add_class_arguments(Ema, "ema")
-    parser.add_class_arguments(Validation, "validation")
-    parser.add_class_arguments(Tracking, "wandb")
-    parser.add_argument("--save_every", type=int, default=200, help="Updates between two saves of last.ckpt.")
-    parser.add_argument("--init_weights", type=str | None, help="Start a fresh run from a checkpoint, or `bundled`.")
-
-
-@cache
-def _parser() -> Parser:
-    parser = Parser()
-    add_fit_sections(parser)
+def add_sections(parser: Parser, stage: Stage) -> Parser:
+    for name in stage.sections:
+        SECTIONS[name](parser)
     return parser
 
 
-def _parsed(config: Config) -> Namespace:
-    return _parser().parse_object(deepcopy(merge(FIT_DEFAULTS, config)))
+@cache
+def _parser(stage: Stage) -> Parser:
+    return add_sections(Parser(), stage)
 
 
-def to_config(parser: ArgumentParser, parsed: Namespace) -> Config:
-    """Plain values, with every default filled in but the Trainer's, which belong to the installed Lightning."""
-    config = json.loads(parser.dump(parsed, format="json", skip_unset=False, skip_validation=True))
-    if "trainer" in config:
-        defaults = _parser().get_defaults().trainer
-        config["trainer"] = {key: value for key, value in config["trainer"].items() if value != defaults[key]}
-    return config
+@dataclass(frozen=True)
+class Settings:
+    """The parsed sections. Objects are built from them on demand."""
+
+    parsed: Namespace
+    parser: Parser
+    checkpoint: Checkpoint | None = None
+    objects: dict[str, Any] = field(default_factory=dict)  # the model and the data, where they were given built
+
+    @classmethod
+    def read(
+        cls,
+        stage: Stage,
+        config: "ConfigSource | Settings" = None,
+        checkpoint: Checkpoint | None = None,
+        overrides: Mapping[str, Any] | None = None,
+        *,
+        parser: Parser | None = None,
+        arguments: Sequence[str] = (),
+    ) -> "Settings":
+        """`arguments` are a command line's, which go over all else. Its `parser` must have the stage's sections."""
+        if isinstance(config, Settings):
+            return config
+        given = {key: value for key, value in (overrides or {}).items() if value is not None}
+        objects = {key: given.pop(key) for key in [*given] if isinstance(given[key], Method | LightningDataModule)}
+        if "seed" in stage.sections and (seed := getattr(objects.get("data"), "hparams", {}).get("seed")) is not None:
+            given.setdefault("seed", seed)
+        layers = Layering.gather(stage, as_list(config), given, arguments)
+        stored = stage.of_checkpoint(checkpoint.origin.config) if checkpoint else {}
+        stored = {key: value for key, value in stored.items() if key not in objects}
+        base = layers.over(layers.admit(checkpoint, stored) if checkpoint else {}, has_optimizer=stage is FIT)
+        parser = parser or _parser(stage)
+        parsed = parser.parse_layers({key: value for key, value in base.items() if key not in objects}, arguments)
+        return cls(parsed, parser, checkpoint, objects)
+
+    @classmethod
+    def of_model(
+        cls,
+        stage: Stage,
+        model: str | os.PathLike[str] | Method | None,
+        config: "ConfigSource | Settings",
+        overrides: Config,
+    ) -> "Settings":
+        """For a command that runs a trained model, which is given as its file or as itself."""
+        if isinstance(model, Method):
+            return cls.read(stage, config, None, overrides | {"model": model})
+        return cls.read(stage, config, Checkpoint.read(model) if model else None, overrides)
+
+    @cached_property
+    def config(self) -> Config:
+        """Plain values, with every default filled in but the Trainer's, which belong to the installed Lightning."""
+        config = self.with_all_defaults()
+        if "trainer" in config:
+            defaults = {key: self.parser.get_default(f"trainer.{key}") for key in config["trainer"]}
+            config["trainer"] = {key: value for key, value in config["trainer"].items() if value != defaults[key]}
+        return config
+
+    def with_all_defaults(self) -> Config:
+        config = {name: plain(_unpacked(self.parsed[name])) for name in SECTIONS if name in self.parsed}
+        if method := self.objects.get("model"):
+            config["model"] = method.model_config()
+        if data := self.objects.get("data"):
+            config["data"] = {key: value for key, value in plain(data.hparams).items() if key != "seed"}
+        return renamed(config)
+
+    def changed(self, values: Mapping[str, Any], checkpoint: Checkpoint | None = None) -> Self:
+        """A copy with other values at dotted keys. They are not parsed, so they must come from parsed settings."""
+        parsed = self.parsed.clone()
+        for key, value in values.items():
+            parsed[key] = value
+        return replace(self, parsed=parsed, checkpoint=checkpoint)
+
+    def build(self, section: str) -> Any:
+        """The object of a section. Nothing is read from disk yet."""
+        if section in self.objects:
+            return self.objects[section]
+        require(
+            self.parsed.get(section) is not None,
+            "Say which method to run, by --ckpt_path or by a --config such as rddm/small.yaml.",
+        )
+        built = self.parser.instantiate(Namespace({section: self.parsed[section]}))[section]
+        if section == "model":
+            built.note_settings(self.config["model"].get("init_args", {}))
+        return built
+
+    def trainer_arguments(self) -> dict[str, Any]:
+        return dict(vars(self.build("trainer")))
+
+    def trained_method(self, weights: Weights | None = None) -> Method:
+        """The method, with the checkpoint's weights."""
+        with torch.random.fork_rng(devices=[]):
+            method: Method = self.build("model")
+            method.prepare()
+        if self.checkpoint:
+            restore(method, self.checkpoint, weights)
+        require(
+            self.checkpoint or "model" in self.objects or not any(each.requires_grad for each in method.parameters()),
+            f"{self.name} needs trained weights: give --ckpt_path.",
+        )
+        return method
+
+    def factory(self, section: str) -> "partial[Any] | None":
+        """The optimiser or the scheduler, which lacks only its first argument."""
+        if (chosen := self.parsed.get(section)) is None:
+            return None
+        arguments = vars(chosen.get("init_args") or Namespace()) | chosen.get("dict_kwargs", {})
+        return partial(pkgutil.resolve_name(chosen.class_path), **arguments)
+
+    @property
+    def name(self) -> str:
+        return self.parsed.name or (self.config.get("model") or {}).get("class_path", "").rpartition(".")[2]
 
 
-def resolve(config: Config) -> Config:
-    """Check a config's keys and types, and fill in its defaults."""
-    return to_config(_parser(), _parsed(config))
+def _unpacked(value: Any) -> Any:
+    """The parser's namespaces as mappings."""
+    if isinstance(value, Namespace | dict):
+        items = vars(value) if isinstance(value, Namespace) else value
+        found = {_unmarked(key): _unpacked(each) for key, each in items.items() if not str(key).startswith("__")}
+        if isinstance(value, Namespace) and found.get("init_args"):
+            found["init_args"] = without_default_code(pkgutil.resolve_name(found["class_path"]), found["init_args"])
+        return found
+    return [_unpacked(each) for each in value] if isinstance(value, list | tuple) else value
 
 
-def build(config: Config) -> Namespace:
-    """The objects that a config describes. Nothing is read from disk yet."""
-    parsed = _parsed(config)
-    torch.manual_seed(parsed.seed)
-    built: Any = _parser().instantiate(parsed)
-    built.name = built.name or type(built.model).__name__
-    built.data.seed = built.seed
-    return built
+def _unmarked(key: Any) -> Any:
+    """A namespace marks the keys that are also names of its methods, such as `values`, with a zero-width space."""
+    return key.lstrip("\u200b") if isinstance(key, str) else key

@@ -1,33 +1,28 @@
 """The one DataModule."""
 
-import signal
-from collections.abc import Sequence
+import math
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lightning.pytorch import LightningDataModule, Trainer
+import torch
+from lightning.pytorch import LightningDataModule
+from lightning.pytorch.utilities.model_helpers import is_overridden
 from torch.utils.data import DataLoader
 
-from sirr_bench._system.threads import usable_cores
+from sirr_bench._system.launchers import cores_of_a_rank
 from sirr_bench.config.files import as_list
+from sirr_bench.config.recording import constructor_arguments, plain
 from sirr_bench.data.crops import Cropper
+from sirr_bench.data.loaders import MixingLoader, StreamSampler, WholeImages, shared_out, whole_image_loader
 from sirr_bench.data.photos import Photo, find_photos
 from sirr_bench.data.randomness import derive_seed
 from sirr_bench.data.sets.catalog import find_sets
-from sirr_bench.data.sets.samples import ImageSet
+from sirr_bench.data.sets.samples import ImageSet, require_distinct_names
 from sirr_bench.data.split import split_by_scene
-from sirr_bench.data.stream import (
-    Draws,
-    PairSource,
-    RankBatches,
-    SampleStream,
-    Source,
-    SyntheticSource,
-    collate,
-    to_batch,
-)
+from sirr_bench.data.stream import PairSource, SampleStream, Source, SyntheticSource
 from sirr_bench.data.synthesis.pairs import PhotoPairs
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import recipe_named
@@ -35,6 +30,8 @@ from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import require
 
 MOST_WORKERS = 8
+
+Names = list[str | Path] | str | Path | None
 
 
 @dataclass
@@ -46,33 +43,33 @@ class WeightedSet:
 
 
 class ReflectionData(LightningDataModule):
-    """Training, validation and test data.
+    """Training, validation and test data. Every loader yields `Batch`es.
 
     Args:
         root: The folder of the named sets, if not SIRR_BENCH_DATA.
-        pairs: Training pairs on disk, as in '[{dataset: real89, weight: 0.3}]'.
+        pairs: Training pairs on disk: named sets or folders, each alone or as in '[{dataset: real89, weight: 0.3}]'.
         photos: Photographs to mix during training: folders, COCO or Flickr30k caption files, or `demo-train`.
         recipe: How they are mixed: a recipe's name, or its class_path with init_args.
         variation: How the photograph behind the glass is varied first.
         synthetic_weight: How often a mixture of photographs is drawn, relative to the weights of `pairs`.
         crop_size: The side of a training sample.
         batch_size: Samples in one batch of one rank.
-        epoch_size: Samples in an epoch, for trainer.max_epochs. By default, the sources' pairs and photographs.
+        epoch_size: Samples in an epoch over all ranks, rounded up to whole updates. By default, the sources' pairs and
+            photographs.
         validation_share: The share of each source's scenes held out for validation. 0 trains without validation.
         validation_count: How many fixed samples are drawn from those scenes.
         validation_size: Their side, if not crop_size.
-        test: Named sets or folders for `test`. Training never reads them.
+        val: Named sets or folders to validate on, whole. Nothing is then held out of the training data.
+        test: Named sets or folders for `test` and `predict`. Training never reads them.
         workers: Loader processes for each rank. By default none on a CPU, where they would compete with the model.
+        seed: Chooses the samples, and the noise for each test image. By default that of `seed_everything`, else 0.
     """
-
-    #: The run's seed.
-    seed = 0
 
     def __init__(
         self,
-        root: str | None = None,
-        pairs: list[WeightedSet] | None = None,
-        photos: list[str] | str | None = None,
+        root: str | Path | None = None,
+        pairs: list[WeightedSet | str | Path] | str | Path | None = None,
+        photos: Names = None,
         recipe: Recipe | str = "glass",
         variation: Variation = Variation(),
         synthetic_weight: float = 1.0,
@@ -82,11 +79,15 @@ class ReflectionData(LightningDataModule):
         validation_share: float = 0.05,
         validation_count: int = 32,
         validation_size: int | None = None,
-        test: list[str] | str | None = None,
+        val: Names = None,
+        test: Names = None,
         workers: int | None = None,
+        seed: int | None = None,
     ) -> None:
         super().__init__()
-        weights = [synthetic_weight, *(entry.weight for entry in pairs or [])]
+        self.save_hyperparameters(plain(constructor_arguments(self)), logger=False)
+        entries = [_weighted(entry) for entry in as_list(pairs)]
+        weights = [synthetic_weight, *(entry.weight for entry in entries)]
         require(min(weights) >= 0, "data.synthetic_weight and the weights of data.pairs cannot be negative.")
         sizes = {"crop_size": crop_size, "batch_size": batch_size, "validation_count": validation_count}
         for name, size in (sizes | {"epoch_size": epoch_size, "validation_size": validation_size}).items():
@@ -94,36 +95,63 @@ class ReflectionData(LightningDataModule):
         require(0 <= validation_share < 1, "data.validation_share must be at least 0 and below 1.")
         require((workers or 0) >= 0, "data.workers cannot be negative.")
         self.root = Path(root) if root else None
-        self.pairs = [entry for entry in pairs or [] if entry.weight]
-        self.photos = as_list(photos) if synthetic_weight else []
+        self.pairs = [entry for entry in entries if entry.weight]
+        self.photos, self.val, self.test = map(_names, (photos if synthetic_weight else None, val, test))
         self.recipe = recipe_named(recipe) if isinstance(recipe, str) else recipe
+        require(isinstance(self.recipe, Recipe), f"data.recipe must be a recipe's name or a Recipe, not {recipe}.")
         self.recipe_name = recipe if isinstance(recipe, str) else type(recipe).__name__
-        self.variation, self.synthetic_weight = variation, synthetic_weight
-        self._has_own_settings = not isinstance(recipe, str) or variation != Variation()
-        self.crop_size, self.batch_size = crop_size, batch_size
-        self._epoch_size = epoch_size
-        self.validation_share, self.validation_count = validation_share, validation_count
+        self.variation = Variation(**_with_tuples(variation)) if isinstance(variation, dict) else variation
+        self._has_own_settings = not isinstance(recipe, str) or self.variation != Variation()
+        self.synthetic_weight, self.crop_size, self.batch_size = synthetic_weight, crop_size, batch_size
+        self._epoch_size, self._seed = epoch_size, seed
+        self.validation_share, self.validation_count = 0 if self.val else validation_share, validation_count
         self.validation_size = validation_size or crop_size
-        self.test = as_list(test)
         self.workers = workers
-        self._samples_before = self._step_before = 0
+        #: How far training has come in the stream of samples, over all ranks.
+        self.samples_seen = 0
+
+    @property
+    def seed(self) -> int:
+        return int(os.environ.get("PL_GLOBAL_SEED", 0)) if self._seed is None else self._seed
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        self._seed = seed
 
     @cached_property
     def pair_sets(self) -> list[tuple[ImageSet, float]]:
-        return [(images, entry.weight) for entry in self.pairs for images in self._labelled(entry.dataset)]
+        return [(images, entry.weight) for entry in self.pairs for images in self._labelled([entry.dataset])]
 
     @cached_property
     def photographs(self) -> list[Photo]:
         return [photo for source in self.photos for photo in find_photos(source, self.root)]
 
     @cached_property
+    def val_sets(self) -> list[ImageSet]:
+        return self._labelled(self.val)
+
+    @cached_property
     def test_sets(self) -> list[ImageSet]:
         require(self.test, "There is nothing to test on. Name the sets, as in --data.test '[real20, some/folder]'.")
-        return [images for name in self.test for images in self._labelled(name)]
+        return self._labelled(self.test)
 
     @property
     def epoch_size(self) -> int:
         return self._epoch_size or len(self.photographs) + sum(len(images.samples) for images, _ in self.pair_sets)
+
+    @property
+    def batches_per_epoch(self) -> int:
+        """For one rank. Every update has the same number of samples, so epochs do not change what is trained."""
+        accumulated = self.trainer.accumulate_grad_batches if self.trainer else 1
+        return accumulated * math.ceil(self.epoch_size / (self.batch_size * self.ranks * accumulated))
+
+    @property
+    def rank(self) -> int:
+        return self.trainer.global_rank if self.trainer else 0
+
+    @property
+    def ranks(self) -> int:
+        return self.trainer.world_size if self.trainer else 1
 
     def describe_training(self) -> list[str]:
         """One line a source, for checkpoints and results."""
@@ -148,61 +176,80 @@ class ReflectionData(LightningDataModule):
         if self.photos:
             photos = split_by_scene(self.photographs, self.validation_share, 2, ", ".join(self.photos))[held_out]
             sources.append((SyntheticSource(PhotoPairs(photos, size, self.variation)), self.synthetic_weight))
-        return SampleStream(sources, "validation" if held_out else self.seed)
+        if held_out:
+            return SampleStream(sources, "validation", self.validation_count)
+        return SampleStream(sources, self.seed, self.batches_per_epoch * self.batch_size * self.ranks)
+
+    def setup(self, stage: str) -> None:
+        if stage == "fit" and self.trainer and self.trainer.global_step == 0:  # a checkpoint is loaded after this
+            self.samples_seen = 0
 
     def train_dataloader(self) -> DataLoader[Any]:
-        trainer = self._attached()
-        self._step_before = trainer.global_step
-        batches = RankBatches(self._samples_before, self.batch_size, trainer.global_rank, trainer.world_size)
-        on_gpu = trainer.strategy.root_device.type == "cuda"
-        spare_cores = min(MOST_WORKERS, usable_cores() // trainer.num_devices - 1)
-        workers = self.workers if self.workers is not None else max(0, spare_cores) * on_gpu
+        """With `overfit_batches`, every epoch has the first one's samples."""
+        trainer, device = self.trainer, self._device
+        spare_cores = min(MOST_WORKERS, cores_of_a_rank(trainer.num_devices if trainer else 1) - 1)
+        workers = self.workers if self.workers is not None else max(0, spare_cores) * (device.type == "cuda")
         stream = self.stream(held_out=False)
-        loading: dict[str, Any] = {"num_workers": workers, "worker_init_fn": _outlive_one_signal, "pin_memory": on_gpu}
-        # After an error Lightning stops only persistent workers, and others would keep the process from ending.
-        return DataLoader(stream, batch_sampler=batches, collate_fn=collate, persistent_workers=workers > 0, **loading)
+        sampler = None if getattr(trainer, "overfit_batches", 0) else StreamSampler(stream, self)
+        return MixingLoader(
+            stream, self.recipe, device, batch_size=self.batch_size, sampler=sampler, num_workers=workers
+        )
 
-    def val_dataloader(self) -> DataLoader[Any]:
-        indices = self._own_share(range(self.validation_count))
-        return DataLoader(self.stream(held_out=True), sampler=indices, collate_fn=collate)
+    def val_dataloader(self) -> DataLoader[Any] | list[DataLoader[Any]]:
+        if self.val:
+            return whole_image_loader(WholeImages(self.val_sets, seed=0), self.rank, self.ranks)
+        if not self.validation_share:
+            return []
+        stream = self.stream(held_out=True)
+        return MixingLoader(stream, self.recipe, self._device, sampler=shared_out(stream, self.rank, self.ranks))
 
     def test_dataloader(self) -> DataLoader[Any]:
-        """(set, sample) positions in `test_sets`. The protocol decides how the images are read."""
-        places = [(at, index) for at, images in enumerate(self.test_sets) for index in range(len(images.samples))]
-        return DataLoader(self._own_share(places), batch_size=None)  # type: ignore[arg-type]
+        return whole_image_loader(WholeImages(self.test_sets, self.seed), self.rank, self.ranks)
 
-    def on_after_batch_transfer(self, batch: Any, dataloader_idx: int) -> Any:
-        return to_batch(batch, self.recipe) if isinstance(batch, Draws) else batch
+    def predict_dataloader(self) -> DataLoader[Any]:
+        """Lightning shares these out among the ranks itself, without repeats."""
+        return whole_image_loader(WholeImages(self.test_sets, self.seed), rank=0, ranks=1)
 
     def state_dict(self) -> dict[str, Any]:
-        trainer = self._attached()
-        per_update = self.batch_size * trainer.world_size * trainer.accumulate_grad_batches
-        return {"samples_seen": self._samples_before + (trainer.global_step - self._step_before) * per_update}
+        return {"samples_seen": self.samples_seen}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        self._samples_before = state_dict["samples_seen"]
+        self.samples_seen = state_dict["samples_seen"]
 
-    def _own_share(self, items: Sequence[Any]) -> list[Any]:
-        """This rank's items. All ranks get equally many, so some items repeat; the scorer counts each once."""
-        rank, ranks = self._attached().global_rank, self._attached().world_size
-        return [items[(first + rank) % len(items)] for first in range(0, len(items), ranks)]
+    @property
+    def _device(self) -> torch.device:
+        return self.trainer.strategy.root_device if self.trainer else torch.device("cpu")
 
-    def _attached(self) -> Trainer:
-        assert self.trainer is not None
-        return self.trainer
-
-    def _labelled(self, name: str) -> list[ImageSet]:
-        sets = find_sets(name, self.root)
-        paired = all(sample.transmission for images in sets for sample in images.samples)
-        require(paired, f"{name} has no ground truth. `sirr-bench predict` takes such images.")
+    def _labelled(self, names: list[str]) -> list[ImageSet]:
+        sets = [images for name in names for images in find_sets(name, self.root)]
+        for images in sets:
+            paired = all(sample.transmission for sample in images.samples)
+            require(paired, f"{images.name} has no ground truth. `sirr-bench predict` takes such images.")
+        require_distinct_names(sets)
         return sets
+
+
+def has_validation(data: LightningDataModule) -> bool:
+    if isinstance(data, ReflectionData):
+        return bool(data.val or data.validation_share)
+    return is_overridden("val_dataloader", data)
+
+
+def _names(given: Any) -> list[str]:
+    return [os.fspath(name) for name in as_list(given)]
+
+
+def _weighted(entry: Any) -> WeightedSet:
+    if isinstance(entry, str | Path):
+        entry = {"dataset": entry}
+    settings = entry if isinstance(entry, dict) else vars(entry)
+    return WeightedSet(**settings | {"dataset": os.fspath(settings["dataset"])})
+
+
+def _with_tuples(settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
 
 
 def _changes(settings: object) -> str:
     """Those that are not the class's defaults, so that the text stays as it is when the class gains a setting."""
     return repr({name: value for name, value in vars(settings).items() if value != getattr(type(settings), name, None)})
-
-
-def _outlive_one_signal(worker: int) -> None:
-    """A scheduler signals every process of a job. A worker that died of it would take the run down before it saves."""
-    signal.signal(signal.SIGTERM, lambda number, _: signal.signal(number, signal.SIG_DFL))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -70,31 +69,23 @@ class PairSource:
 
 
 class SampleStream(Dataset[Draw]):
-    """Each index picks a source by weight, and a sample of it."""
+    """Each index picks a source by weight, and a sample of it. Indices go on beyond its length, which is an epoch's."""
 
-    def __init__(self, sources: Sequence[tuple[Source, float]], seed: int | str) -> None:
+    def __init__(self, sources: Sequence[tuple[Source, float]], seed: int | str, length: int) -> None:
         self.sources = [source for source, _ in sources]
         weights = np.array([weight for _, weight in sources], dtype=float)
         self.shares = weights / weights.sum()
-        self.seed = seed
+        self.seed, self.length = seed, length
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __iter__(self) -> Iterator[Draw]:
+        return map(self.__getitem__, range(self.length))
 
     def __getitem__(self, index: int) -> Draw:
         seed = derive_seed(self.seed, index)
         return self.sources[generator(seed, "source").choice(len(self.sources), p=self.shares)].draw(seed)
-
-
-@dataclass
-class RankBatches:
-    """This rank's share of the stream's indices, from `start` on."""
-
-    start: int
-    batch_size: int
-    rank: int
-    ranks: int
-
-    def __iter__(self) -> Iterator[list[int]]:
-        for first in count(self.start + self.rank * self.batch_size, self.ranks * self.batch_size):
-            yield list(range(first, first + self.batch_size))
 
 
 def collate(draws: list[Draw]) -> Draws:

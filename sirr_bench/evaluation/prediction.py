@@ -1,21 +1,17 @@
 """Removing reflections from photographs that have no ground truth."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import get_args
 
-import torch
 from PIL import Image
 from tqdm import tqdm
 
 from sirr_bench._system.files import sole_use
 from sirr_bench._system.hardware import Precision, default_device, default_precision
-from sirr_bench.checkpoints.format import Checkpoint, checkpoint_path
-from sirr_bench.config.files import Config
-from sirr_bench.config.settings import build
+from sirr_bench.checkpoints.loading import load_model
 from sirr_bench.data.sets.samples import Sample
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.inputs import find_inputs, told_apart
@@ -24,7 +20,6 @@ from sirr_bench.evaluation.room import Room
 from sirr_bench.images import as_photograph, read_photograph, stored_size, to_pixels, to_tensor
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.inference import observe, separate
-from sirr_bench.training.trainer import make_ready
 
 
 @dataclass
@@ -42,13 +37,6 @@ class Predicted:
         lines += [f"Passed over {path}" for path in self.passed_over]
         count = len(self.written)
         return "\n".join([*lines, f"Wrote {count} of {count + len(self.failures)} images to {self.folder}"])
-
-
-def load_method(checkpoint: Checkpoint, model: Config | None = None) -> Method:
-    """The checkpoint's method, ready for `methods.inference.separate`. `model` replaces its config's section."""
-    method = build({"model": model or checkpoint.origin.config["model"]}).model
-    make_ready(method, checkpoint)
-    return method.to(default_device()).eval()
 
 
 class Remover:
@@ -69,17 +57,12 @@ class Remover:
         precision: Precision | None = None,
         seed: int = 0,
     ) -> None:
-        path = checkpoint_path(checkpoint) if isinstance(checkpoint, str) else checkpoint
-        # Building a method seeds torch, and the caller's random numbers are not ours to change.
-        with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
-            self.method = load_method(Checkpoint.read(path))
+        self.method = load_model(checkpoint, device=default_device())
         self.tile, self.precision, self.seed = tile, _precision_for(self.method, precision), seed
-        for caveat in self.method.caveats():
-            warnings.warn(caveat, stacklevel=2)
 
     def __call__(self, image: Image.Image, prompt: str = "", negative_prompt: str = "") -> Image.Image:
         """An upright RGB image of the same size, with the colour profile kept."""
-        _require_language(self.method, prompt, negative_prompt)
+        self.method.require_language(prompt, negative_prompt)
         pixels, profile = as_photograph(image)
         tile = Room(self.method, self.precision).tile_for(image.size, self.tile)
         observation = observe(to_tensor(pixels), "", self.seed, prompt, negative_prompt)
@@ -120,8 +103,9 @@ def predict(
         save_reflection: Also write each reflection layer, under reflections/.
         overwrite: Replace outputs that are already in --out. Inputs, and photographs among them, are never replaced.
     """
-    method = ckpt_path if isinstance(ckpt_path, Method) else Remover(ckpt_path).method
-    _require_language(method, prompt, negative_prompt)
+    method = ckpt_path if isinstance(ckpt_path, Method) else load_model(ckpt_path, device=default_device())
+    method.prepare()
+    method.require_language(prompt, negative_prompt)
     room = Room(method, _precision_for(method, precision))
     source = Path(input).expanduser()
     outputs = Outputs(Path(out).expanduser(), source, save_reflection, overwrite)
@@ -175,10 +159,3 @@ def _precision_for(method: Method, given: Precision | None) -> Precision:
     known = get_args(Precision)
     require(given in (None, *known), f"The precision must be one of {', '.join(known)}, not {given}.")
     return given or default_precision(method.device)
-
-
-def _require_language(method: Method, *prompts: str | None) -> None:
-    require(
-        method.reads_prompts or not any(prompts),
-        f"{type(method).__name__} does not read language. Leave out the prompt and the negative prompt.",
-    )

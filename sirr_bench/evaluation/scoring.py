@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from sirr_bench.data.sets.catalog import find_sets
+from sirr_bench.data.sets.samples import require_distinct_names
 from sirr_bench.errors import require
 from sirr_bench.evaluation.folders import Files, find_predictions, score_sets
 from sirr_bench.evaluation.options import ReflectionTruth, ScoringOptions
@@ -14,7 +15,7 @@ from sirr_bench.evaluation.printing import UNPROCESSED
 from sirr_bench.evaluation.results import Provenance, Results
 from sirr_bench.evaluation.results_folder import claim_results
 from sirr_bench.evaluation.scorer import Scorer
-from sirr_bench.evaluation.summary import collect_results, require_distinct_names
+from sirr_bench.evaluation.summary import collect_results
 from sirr_bench.metrics.catalog import DEFAULT_METRICS
 from sirr_bench.metrics.choices import MetricChoice
 

@@ -2,12 +2,12 @@
 
 import hashlib
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sirr_bench.data.sets.samples import ImageSet, listing
+from sirr_bench.data.sets.samples import ImageSet, listing, require_distinct_names
 from sirr_bench.errors import require
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.protocols import protocol_named
@@ -78,11 +78,6 @@ def collect_results(
         datasets[name].overlaps = list(found)
     provenance = replace(provenance, prompts=prompts or provenance.prompts)
     return Results(scoring, provenance, datasets, summaries.average, summaries.input_average)
-
-
-def require_distinct_names(sets: Sequence[ImageSet]) -> None:
-    for name, count in Counter(images.name for images in sets).items():
-        require(count == 1, f"{count} of the sets are called {name}. Give each once, or rename one of the folders.")
 
 
 def _summarise_set(name: str, records: list[ImageRecord]) -> SetResult:

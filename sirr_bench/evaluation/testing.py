@@ -1,96 +1,146 @@
-"""Scoring a method on test sets."""
+"""`sirr_bench.test` and `sirr_bench.validate`: scoring a trained method."""
 
 import os
-from contextlib import nullcontext
-from dataclasses import dataclass
-from functools import partial
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-
-import torch
-from lightning.pytorch.accelerators import CPUAccelerator
+from typing import Any
 
 from sirr_bench._system.files import content_hash
-from sirr_bench.checkpoints.format import BUNDLED, Checkpoint, Weights
-from sirr_bench.config.files import Config
-from sirr_bench.config.settings import build, resolve
+from sirr_bench.checkpoints.format import BUNDLED, Origin, Weights, weights_digest
+from sirr_bench.config.files import merge
+from sirr_bench.config.sections import TEST, VALIDATE
+from sirr_bench.config.settings import ConfigSource, Settings
+from sirr_bench.data.module import ReflectionData, has_validation
 from sirr_bench.errors import require
-from sirr_bench.evaluation.options import ScoringOptions
-from sirr_bench.evaluation.results import Provenance, Results, saved_output
-from sirr_bench.evaluation.results_folder import claim_results, waiting_folder
-from sirr_bench.evaluation.summary import collect_results, require_distinct_names
-from sirr_bench.training import run_folder
-from sirr_bench.training.scoring import TestScoring
-from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
+from sirr_bench.evaluation.options import ReflectionTruth, ScoringOptions
+from sirr_bench.evaluation.publishing import Publisher
+from sirr_bench.evaluation.results import Provenance, Results
+from sirr_bench.methods.base import Method
+from sirr_bench.metrics.catalog import DEFAULT_METRICS
+from sirr_bench.metrics.choices import MetricChoice
+from sirr_bench.training.trainer import is_first_rank, keep_threads, make_trainer, quietly
+
+#: A checkpoint, an exported file, `bundled`, or a method that has its weights.
+Model = str | os.PathLike[str] | Method | None
 
 
-@dataclass
-class Testing:
-    """How the method is run.
+@quietly()
+def test(
+    ckpt_path: Model = None,
+    *,
+    config: ConfigSource | Settings = None,
+    out: str | os.PathLike[str] | None = None,
+    metrics: Sequence[MetricChoice] = DEFAULT_METRICS,
+    protocol: str = "native",
+    reflection_truth: ReflectionTruth = "residual",
+    weights_folder: str | Path | None = None,
+    weights: Weights | None = None,
+    tile: int | None = None,
+    save_images: bool = True,
+    overwrite: bool = False,
+    **sections: Any,
+) -> Results:
+    """Score a model on test sets, with the unprocessed input beside it, as `sirr-bench test` does.
 
     Args:
+        ckpt_path: A checkpoint, an exported file, `bundled`, or a `Method` that has its weights.
+        config: As for `fit`, laid over the checkpoint's method and test sets.
+        out: The folder for the results. Without it, nothing is kept.
+        metrics: As for `score`.
+        protocol: As for `score`.
+        reflection_truth: As for `score`.
+        weights_folder: As for `score`.
         weights: Which of the checkpoint's weights to score. By default the EMA, if it has one.
         tile: Separate larger images in tiles of this side. It changes the scores, so it is never switched on unasked.
         save_images: Keep the outputs, which the HTML report shows.
         overwrite: Replace results that are already in --out.
+        sections: As for `fit`, such as `data={"test": ["real20", "nature"]}`.
     """
-
-    weights: Weights | None = None
-    tile: int | None = None
-    save_images: bool = True
-    overwrite: bool = False
-
-
-def run_test(
-    config: Config, checkpoint: Checkpoint | None, scoring: ScoringOptions, testing: Testing, out: Path | None = None
-) -> tuple[Results, Path] | None:
-    """Score, and write the results. The first rank returns them with their folder, and the others None."""
-    config = resolve(config)
-    run = build(config)
-    method, sets = run.model, run.data.test_sets
-    require_distinct_names(sets)
+    settings = Settings.of_model(TEST, ckpt_path, config, sections)
+    scoring = ScoringOptions(protocol, metrics, reflection_truth, Path(weights_folder) if weights_folder else None)
+    data = settings.build("data")
+    require(isinstance(data, ReflectionData), "`test` needs a ReflectionData. Lightning's Trainer.test takes any data.")
+    sets, data.seed = data.test_sets, settings.parsed.seed
+    method = settings.trained_method(weights)
     scoring.fetch_weights()
-    trainer = make_trainer(run.trainer)
-    out = out or run_folder.new_folder("results", run.name, launched_externally=launched_externally(trainer))
-    if trainer.num_devices > 1 and isinstance(trainer.accelerator, CPUAccelerator):
-        # Lightning would share the threads out among the ranks, and a CPU kernel's rounding depends on their number.
-        os.environ.setdefault("OMP_NUM_THREADS", str(torch.get_num_threads()))
-        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    make_ready(method, checkpoint, testing.weights)
-    require(
-        checkpoint or not any(tensor.requires_grad for tensor in method.parameters()),
-        f"{run.name} needs trained weights: give --ckpt_path.",
-    )
+    with ExitStack() as stack:
+        folder = Path(out).expanduser() if out else Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        publisher = Publisher(sets, _provenance(settings, method, weights, tile), folder, save_images and bool(out))
+        trainer = make_trainer(settings.trainer_arguments(), [publisher])
+        keep_threads(trainer)
+        if is_first_rank(trainer):
+            stack.enter_context(publisher.claiming(overwrite=overwrite))
+        stack.enter_context(_scoring_with(method, tile))
+        method.metrics = scoring
+        trainer.test(method, datamodule=data, verbose=False)
+        return publisher.results or Results.read(folder)  # in a notebook, the ranks are forked from this process
+
+
+test.__test__ = False  # type: ignore[attr-defined]  # or pytest would run it wherever it is imported
+
+
+@quietly()
+def validate(
+    ckpt_path: Model = None, *, config: ConfigSource | Settings = None, weights: Weights | None = None, **sections: Any
+) -> dict[str, float]:
+    """Score a model on its run's validation data, or on `data={"val": [...]}`. Nothing is written.
+
+    Args:
+        ckpt_path: As for `test`.
+        config: As for `fit`, laid over the checkpoint's method, data and validation.
+        weights: Which of the checkpoint's weights to score. By default the EMA, if it has one.
+        sections: As for `fit`.
+
+    Returns:
+        The scores as they are logged: `val/psnr`, `val/<set>/psnr`, and the input's as `val_input/psnr`.
+    """
+    settings = Settings.of_model(VALIDATE, ckpt_path, config, sections)
+    method, data = settings.trained_method(weights), settings.build("data")
+    require(has_validation(data), "There is nothing to validate on. Name the sets, as in --data.val '[my/pairs]'.")
+    with _scoring_with(method, None):
+        settings.build("validation").give_metrics(method)
+        method.scoring.fetch_weights("--validation.metrics")
+        trainer = make_trainer(settings.trainer_arguments())
+        keep_threads(trainer)
+        return dict(trainer.validate(method, datamodule=data, verbose=False)[0])
+
+
+@contextmanager
+def _scoring_with(method: Method, tile: int | None) -> Iterator[None]:
+    """A caller's method gets its own settings back."""
+    before = method.metrics, method.select_by, method.scoring_tile_size
+    method.scoring_tile_size = tile
+    try:
+        yield
+    finally:
+        method.metrics, method.select_by, method.scoring_tile_size = before
+
+
+def _provenance(settings: Settings, method: Method, weights: Weights | None, tile: int | None) -> Provenance:
+    model, checkpoint = settings.config["model"], settings.checkpoint
+    origin = checkpoint.origin if checkpoint else method.origin or Origin({})
     provenance = Provenance(
-        run.name,
-        config["model"]["class_path"],
+        settings.parsed.name or origin.config.get("name") or settings.name,
+        model["class_path"],
         method.is_ceiling,
         method.caveats(),
-        precision=str(trainer.precision),
-        inference=config["model"].get("init_args", {}) | {"tile": testing.tile},
-        evaluation_seed=run.seed,
+        inference=model.get("init_args", {}) | {"tile": tile},
+        evaluation_seed=settings.parsed.seed,
     )
+    if origin.config:
+        devices = {"trainer.devices": origin.devices} if origin.devices else {}
+        provenance.training_config, provenance.training_data = merge(origin.config, devices), origin.training_data
+        provenance.training_seed = origin.config.get("seed") if checkpoint is None or checkpoint.step else None
     if checkpoint:
-        provenance.checkpoint_hash = content_hash(checkpoint.path)
-        provenance.weights = testing.weights or checkpoint.default_weights
-        provenance.training_config = checkpoint.origin.config
-        provenance.training_data = checkpoint.origin.training_data
-        provenance.training_seed = checkpoint.origin.config.get("seed") if checkpoint.step else None
-        trained_on = {line.partition(": ")[0] for line in checkpoint.origin.training_data}
-        provenance.caveats += [f"It was trained on {each.name}." for each in sets if each.name in trained_on]
+        provenance.checkpoint_hash, provenance.weights = (
+            content_hash(checkpoint.path),
+            weights or checkpoint.default_weights,
+        )
         if checkpoint.path == BUNDLED:
             provenance.caveats.append("Real20 and Nature guided the bundled model's design: they are development sets.")
-    callback = TestScoring(scoring, sets, run.seed, testing.tile, waiting_folder(out) if testing.save_images else None)
-    add_callbacks(trainer, callback)
-    first = is_first_rank(trainer)
-    samples = [(images.name, sample) for images in sets for sample in images.samples]
-    reads = [path for _, sample in samples for path in (sample.mixture, sample.transmission, sample.reflection)]
-    writes = [saved_output(out, name, sample.id) for name, sample in samples if testing.save_images]
-    claim = claim_results(out, overwrite=testing.overwrite, reads=reads, writes=writes)
-    with claim if first else nullcontext() as publish:
-        trainer.test(method, datamodule=run.data, verbose=False)
-        if not publish:
-            return None
-        output_of = partial(saved_output, out) if testing.save_images else None
-        results = collect_results(sets, callback.records, scoring, provenance, output_of)
-        publish(results)
-    return results, out
+    elif any(parameter.requires_grad for parameter in method.parameters()):
+        provenance.checkpoint_hash = weights_digest(method.state_dict())
+        provenance.caveats += [] if origin.config else ["Nothing says how its weights were made: they may be random."]
+    return provenance

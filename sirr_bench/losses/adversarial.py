@@ -7,10 +7,11 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sirr_bench.batch import Batch
+from sirr_bench.config.recording import Recorded
 from sirr_bench.errors import require
 
 
-class Adversarial(nn.Module):
+class Adversarial(Recorded, nn.Module):
     """A discriminator that judges transmissions, and the game that it plays.
 
     Args:

@@ -4,8 +4,10 @@ from itertools import pairwise
 
 from torch import nn
 
+from sirr_bench.config.recording import Recorded
 
-class PatchDiscriminator(nn.Sequential):
+
+class PatchDiscriminator(Recorded, nn.Sequential):
     """pix2pix's discriminator of 70×70 patches, with each image normalised by its own statistics.
 
     Args:
@@ -28,7 +30,7 @@ class PatchDiscriminator(nn.Sequential):
         self.append(conv(8 * width, 1, 1))
 
 
-class VggDiscriminator(nn.Sequential):
+class VggDiscriminator(Recorded, nn.Sequential):
     """ERRNet's discriminator, which YTMT also uses: ten convolutions, then one logit for the whole image.
 
     Args:

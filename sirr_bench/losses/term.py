@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from sirr_bench.batch import Batch
+from sirr_bench.config.recording import Recorded
 from sirr_bench.errors import UserError
 
 Layer = Literal["transmission", "reflection"]
@@ -33,7 +34,7 @@ class Estimate:
         return outputs[name].float()
 
 
-class Term(nn.Module):
+class Term(Recorded, nn.Module):
     """One term of a supervised loss. Subclasses write `per_sample`.
 
     Args:

@@ -1,51 +1,99 @@
-"""What every method implements, and the training step that they share."""
+"""What every method implements, and the LightningModule that this makes of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, get_args
 
 import torch
-from lightning.pytorch import LightningModule
-from lightning.pytorch.utilities.types import OptimizerLRScheduler
+from lightning.pytorch.utilities.types import LRSchedulerTypeUnion, OptimizerLRScheduler
 from torch import Tensor
 from torch.optim import Optimizer
+from torch.optim.lr_scheduler import ReduceLROnPlateau
 
-from sirr_bench.batch import Batch, Observation, Prediction
+from sirr_bench._system.hardware import Precision
+from sirr_bench.batch import Batch, Observation, Prediction, as_images
+from sirr_bench.checkpoints.module import CheckpointedModule, within
+from sirr_bench.config.files import Config
+from sirr_bench.config.recording import plain
 from sirr_bench.data.randomness import derive_seed
-from sirr_bench.errors import UserError
+from sirr_bench.errors import UserError, require
+from sirr_bench.evaluation.loop import LoopScorer
+from sirr_bench.evaluation.options import ScoringOptions
+from sirr_bench.methods import inference, optimization
+from sirr_bench.methods.optimization import DEFAULT_OPTIMIZER, LRSchedulerCallable, OptimizerCallable
+from sirr_bench.training.schedule import Schedule
+
+#: What a method scores unless it is given others. They need no download.
+PLAIN_METRICS = ("psnr", "ssim")
 
 
-class Method(LightningModule):
-    """A reflection removal method: subclasses write `losses` and `separate`.
+class Method(CheckpointedModule):
+    """A reflection removal method: subclasses write `losses` and `separate`, and pass further keywords on to this.
 
     Constructors read no files. Pretrained parts load in `configure_model`, which may be called more than once, if
     inference needs them from outside the checkpoint, and otherwise in `prepare_training`.
+
+    Args:
+        optimizer: From parameters to an optimiser, as `partial(torch.optim.AdamW, lr=1e-3)`. By default Adam at 1e-4.
+        lr_scheduler: From that optimiser to a scheduler, or a `Schedule`.
+        lr_scheduler_interval: When it steps. By default as torch's docs have it, which for most is each epoch.
+        learning_rate: In place of the optimiser's own. Lightning's `Tuner.lr_find` sets it.
+        metrics: What validation and testing score: names and torchmetrics' objects, or `ScoringOptions` for another
+            protocol. By default PSNR and SSIM.
     """
 
-    #: `separate` is only given images whose sides are multiples of this.
+    #: `separate` is only given images whose sides are multiples of this, and at least `smallest_side`.
     size_multiple: int = 1
+    smallest_side: int = 1
     #: Larger images are separated in overlapping tiles of this side by `predict`. None: the method never is.
     tile_size: int | None = 1024
+    #: The same for validation and testing. Tiles change the scores, so none are used unasked.
+    scoring_tile_size: int | None = None
+    #: How the weights and the mixtures lie in memory. Code that calls `view` on features needs `contiguous_format`.
+    memory_format: torch.memory_format = torch.channels_last
     #: Constructor arguments that leave training unchanged, so that variants in them share a checkpoint.
     inference_settings: ClassVar[tuple[str, ...]] = ()
     #: Whether `separate` reads the observation's prompts.
     reads_prompts: ClassVar[bool] = False
     #: A ceiling is no method: it is handed the ground truth in the mixture's place, and is never ranked.
     is_ceiling: ClassVar[bool] = False
-    #: Frozen submodules that `configure_model` or `prepare_training` loads, and checkpoints leave out.
-    unsaved_modules: tuple[str, ...] = ()
-    #: Trained submodules that only training uses, such as a discriminator. Imported weights may lack them.
-    training_modules: tuple[str, ...] = ()
 
-    #: Set by `fit` from the config's `optimizer` and `schedule`.
-    make_optimizer: Callable[["Method"], OptimizerLRScheduler]
+    #: The scores of the validation or test loop, for callbacks. It exists while a Trainer runs.
+    scorer: LoopScorer
+
+    def __init__(
+        self,
+        *,
+        optimizer: OptimizerCallable | None = None,
+        lr_scheduler: LRSchedulerCallable | Schedule | None = None,
+        lr_scheduler_interval: Literal["step", "epoch"] | None = None,
+        learning_rate: float | None = None,
+        metrics: Sequence[Any] | ScoringOptions | None = None,
+    ) -> None:
+        super().__init__()
+        require(
+            not isinstance(optimizer, Optimizer),
+            "Give the optimizer as a function of the parameters, such as partial(torch.optim.AdamW, lr=1e-3).",
+        )
+        self.optimizer, self.learning_rate = optimizer, learning_rate
+        self.lr_scheduler, self.lr_scheduler_interval = lr_scheduler, lr_scheduler_interval
+        self.metrics = metrics
+        #: The metric that ReduceLROnPlateau and `fit`'s best.ckpt follow, if not the first.
+        self.select_by: str | None = None
+        self._plateau: ReduceLROnPlateau | None = None
+        self._is_prepared = False
+        self._may_have_unreached = True
+
+    # What a subclass writes.
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         """The weighted loss terms by name. Each is logged, and their sum is minimised."""
         raise UserError(f"{type(self).__name__} cannot be trained.")
 
     def separate(self, observation: Observation) -> Prediction:
-        """Estimate the layers. Call it through `methods.inference.separate`, which handles any size."""
+        """Estimate the layers. Callers call the method itself, which handles any size."""
         raise NotImplementedError
 
     def prepare_training(self) -> None:
@@ -65,62 +113,208 @@ class Method(LightningModule):
 
     def parameter_counts(self) -> tuple[int, int]:
         """(trained, total) parameters of what inference runs. It needs no weights, and works on the meta device."""
-        used = [tensor for name, tensor in self.named_parameters() if not _within(name, self.training_modules)]
+        used = [tensor for name, tensor in self.named_parameters() if not within(name, self.training_modules)]
         return sum(tensor.numel() for tensor in used if tensor.requires_grad), sum(tensor.numel() for tensor in used)
+
+    # Inference.
+
+    def forward(
+        self,
+        mixture: Tensor,
+        prompt: str | Sequence[str] = "",
+        negative_prompt: str | Sequence[str] = "",
+        *,
+        seed: int = 0,
+        tile: int | None = None,
+    ) -> Prediction:
+        """Separate N×3×H×W mixtures in [0, 1], of any size, without gradients. The layers are on the mixture's device.
+
+        Args:
+            mixture: The images.
+            prompt: What is behind the glass, for all images or for each, if the method reads language.
+            negative_prompt: What is reflected.
+            seed: It decides the noise of diffusion methods.
+            tile: Separate larger images in tiles of this side. By default `tile_size`; 0 for never.
+        """
+        mixture = as_images(mixture)
+        count = len(mixture)
+        prompts, negative = ([text] * count if isinstance(text, str) else [*text] for text in (prompt, negative_prompt))
+        require(len(prompts) == len(negative) == count, f"Give one prompt, or one for each of the {count} images.")
+        self.require_language(*prompts, *negative)
+        self.prepare()
+        observation = Observation(mixture, [derive_seed(seed, "")] * count, prompts, negative)
+        found = inference.separate(self, observation, tile=self.tile_size if tile is None else tile)
+        reflection = None if found.reflection is None else found.reflection.to(mixture.device)
+        return replace(found, transmission=found.transmission.to(mixture.device), reflection=reflection)
+
+    def require_language(self, *prompts: str | None) -> None:
+        require(
+            self.reads_prompts or not any(prompts),
+            f"{type(self).__name__} does not read language. Leave out the prompt and the negative prompt.",
+        )
+
+    def predict_step(self, batch: Any, batch_idx: int, dataloader_idx: int = 0) -> Prediction:
+        """For a `Batch`, a tensor of mixtures, or a sequence that starts with one."""
+        if isinstance(batch, Batch):
+            return inference.separate(self, self._seeded(batch).observation(), tile=self.tile_size)
+        return self(batch[0] if isinstance(batch, list | tuple) else batch)
+
+    @torch.inference_mode(False)  # or weights that are loaded here could never be trained
+    def prepare(self, *, for_training: bool = False) -> None:
+        """Load the frozen parts. A Trainer and `forward` call this themselves."""
+        self.configure_model()
+        if for_training and not self._is_prepared:
+            with self.keeping_loaded_weights():
+                self.prepare_training()
+            self._is_prepared = True
+        for tensor in (*self.parameters(), *self.buffers()):  # `Module.to` would fail on a 3D convolution
+            if tensor.ndim == 4:
+                tensor.data = tensor.data.to(memory_format=self.memory_format)
+
+    def setup(self, stage: str) -> None:
+        known = get_args(Precision)
+        require(self.trainer.precision in known, f"The Trainer's precision must be one of {', '.join(known)}.")
+        self.prepare(for_training=stage == "fit")
+        if stage == "fit" and not self.training:  # as `load_model` leaves it
+            self.train()
+        if stage != "predict" and (stage != "fit" or self.trainer.limit_val_batches):
+            self.scorer = LoopScorer(self.scoring, self.trainer.strategy.root_device, self.trainer.world_size)
+
+    def teardown(self, stage: str) -> None:
+        vars(self).pop("scorer", None)
+
+    # Training.
 
     @property
     def progress(self) -> float:
         """The share of the run's updates that is done."""
-        return self.trainer.global_step / self.trainer.max_steps if self._trainer else 0.0
+        return self.global_step and self.global_step / self.trainer.estimated_stepping_batches
 
-    def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
+    def training_step(self, batch: Any, batch_idx: int) -> Tensor:
+        batch = self._seeded(batch, self.global_step, batch_idx, self.global_rank)
         # Dropout and other users of the global generator also resume exactly, and differ between ranks.
         torch.manual_seed(derive_seed(batch.seeds[0], "global"))
         terms = self.losses(batch)
         loss = torch.stack([term.float() for term in terms.values()]).sum()
-        logged = {"train/loss": loss} | {f"train/{name}": term for name, term in terms.items()}
+        logged: dict[str, Any] = {f"train/{name}": term for name, term in terms.items()}
+        logged["train/learning_rate"] = self.trainer.optimizers[0].param_groups[0]["lr"]
         self.log_dict(logged, batch_size=len(batch.seeds))
+        self.log("train/loss", loss, prog_bar=True, batch_size=len(batch.seeds))
+        if self.trainer.world_size > 1 and self._may_have_unreached:  # DDP waits for a gradient of every parameter
+            spare = optimization.unreached(loss, self.parameters())
+            self._may_have_unreached = bool(spare)
+            loss = loss + 0 * sum(parameter.sum() for parameter in spare)
         return loss
 
-    def validation_step(self, *_: Any) -> None:
-        """Lightning only runs a loop whose step exists. The scoring callback does the work."""
-
-    def test_step(self, *_: Any) -> None:
-        """See `validation_step`."""
-
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        return self.make_optimizer(self)
+        optimizer = self.build_optimizer(self.trainer.precision)
+        if self.lr_scheduler is None:
+            return optimizer
+        settings: Any
+        if isinstance(self.lr_scheduler, Schedule):
+            settings = {"scheduler": self.lr_scheduler.scheduler(optimizer, self.trainer), "interval": "step"}
+            return {"optimizer": optimizer, "lr_scheduler": settings}
+        scheduler = self.lr_scheduler(optimizer)
+        settings = {
+            "scheduler": scheduler,
+            "interval": self.lr_scheduler_interval or optimization.usual_interval(scheduler),
+        }
+        if isinstance(scheduler, ReduceLROnPlateau):
+            settings["monitor"] = getattr(scheduler, "monitor", "train/loss")  # Lightning's subclass names its own
+            if not hasattr(scheduler, "monitor"):  # torch's follows our metric, at each validation
+                require(self.trainer.limit_val_batches, "ReduceLROnPlateau follows validation, and this run has none.")
+                metric = self.scoring.catalog[self.selecting_metric]
+                optimization.aim(scheduler, higher_is_better=metric.higher_is_better)
+                self._plateau = scheduler
+        return {"optimizer": optimizer, "lr_scheduler": settings}
+
+    def build_optimizer(self, precision: str) -> Optimizer:
+        optimizer = optimization.make_optimizer(self.optimizer or DEFAULT_OPTIMIZER, self.parameter_groups(), precision)
+        for group in optimizer.param_groups:
+            if self.learning_rate is not None or "lr_scale" in group:
+                group["lr"] = group.get("lr_scale", 1) * (
+                    group["lr"] if self.learning_rate is None else self.learning_rate
+                )
+        return optimizer
+
+    def run_sections(self) -> Config:
+        optimizer = partial(self.optimizer or DEFAULT_OPTIMIZER)
+        if self.learning_rate is not None:
+            optimizer = partial(optimizer, lr=self.learning_rate)
+        sections: Config = {"optimizer": optimizer, "validation": {"metrics": self.scoring.metrics}}
+        if isinstance(self.lr_scheduler, Schedule):
+            sections["schedule"] = self.lr_scheduler
+        elif self.lr_scheduler:
+            sections |= {
+                "lr_scheduler": partial(self.lr_scheduler),
+                "lr_scheduler_interval": self.lr_scheduler_interval,
+            }
+        return plain(sections)
+
+    def lr_scheduler_step(self, scheduler: LRSchedulerTypeUnion, metric: Any) -> None:
+        if scheduler is not self._plateau:
+            super().lr_scheduler_step(scheduler, metric)
 
     def clip_gradients(
         self, optimizer: Optimizer, gradient_clip_val: float | None = None, gradient_clip_algorithm: str | None = None
     ) -> None:
         """Lightning refuses to clip for a fused optimiser in mixed precision, though only fp16 scales gradients."""
-        if gradient_clip_val and self.trainer.precision == "bf16-mixed" and gradient_clip_algorithm != "value":
-            self.trainer.precision_plugin.clip_grad_by_norm(optimizer, gradient_clip_val)
+        plugin = self.trainer.precision_plugin
+        if gradient_clip_val and self.trainer.precision == "bf16-mixed":
+            clip = plugin.clip_grad_by_value if gradient_clip_algorithm == "value" else plugin.clip_grad_by_norm
+            clip(optimizer, gradient_clip_val)
         else:
             super().clip_gradients(optimizer, gradient_clip_val, gradient_clip_algorithm)
 
-    def state_dict(self, *args: Any, **kwargs: Any) -> Any:
-        state = super().state_dict(*args, **kwargs)
-        for name in [name for name in state if _within(name, self.unsaved_modules)]:
-            del state[name]
-        return state
+    # Validation and testing.
 
-    def load_state_dict(self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False) -> Any:
-        """Load strictly, but for the modules that are declared to be absent."""
-        try:
-            keys = super().load_state_dict(state_dict, strict=False, assign=assign)
-        except RuntimeError as error:
-            raise UserError(f"The weights do not fit this {type(self).__name__}: {str(error)[:600]}") from error
-        missing = [key for key in keys.missing_keys if not _within(key, self.unsaved_modules + self.training_modules)]
-        unexpected = [key for key in keys.unexpected_keys if not _within(key, self.training_modules)]
-        if strict and (missing or unexpected):
-            raise UserError(
-                f"The weights do not fit this {type(self).__name__}: {len(missing)} missing {missing[:3]}, "
-                f"{len(unexpected)} unexpected {unexpected[:3]}. Check that the model's settings are the file's."
-            )
-        return keys
+    @property
+    def scoring(self) -> ScoringOptions:
+        if not isinstance(self.metrics, ScoringOptions):
+            self.metrics = ScoringOptions(metrics=self.metrics or PLAIN_METRICS)
+        return self.metrics
 
+    @property
+    def selecting_metric(self) -> str:
+        return self.select_by or self.scoring.names[0]
 
-def _within(key: str, modules: tuple[str, ...]) -> bool:
-    return key.startswith(tuple(f"{module}." for module in modules))
+    def on_validation_epoch_start(self) -> None:
+        self.scorer.start()
+
+    def validation_step(self, batch: Any, batch_idx: int, dataloader_idx: int = 0) -> Any:
+        """Returns the `Prediction`, for callbacks."""
+        is_training = self.trainer.state.fn == "fit"
+        separate = partial(inference.separate, self, tile=self.scoring_tile_size, is_training=is_training)
+        return self.scorer.score(self._seeded(batch), separate, is_ceiling=self.is_ceiling)
+
+    def on_validation_epoch_end(self) -> None:
+        scores = self._log_scores("val")
+        if self.trainer.state.fn == "fit" and not self.trainer.sanity_checking and scores:
+            self.note_validation([each.fingerprint for each in self.scorer.summaries.datasets.values()])
+            if self._plateau:
+                self._plateau.step(scores[f"val/{self.selecting_metric}"])
+
+    def on_test_epoch_start(self) -> None:
+        self.scorer.start()
+
+    def test_step(self, batch: Any, batch_idx: int, dataloader_idx: int = 0) -> Any:
+        return Method.validation_step(self, batch, batch_idx, dataloader_idx)
+
+    def on_test_epoch_end(self) -> None:
+        self._log_scores("test")
+
+    def _log_scores(self, prefix: str) -> dict[str, float]:
+        scores = self.scorer.finish(prefix)
+        for name, score in scores.items():
+            # Every rank has the same scores, so taking their maximum changes nothing. Lightning warns if none is taken.
+            shown = name == f"val/{self.selecting_metric}"
+            self.log(name, score, prog_bar=shown, sync_dist=True, reduce_fx="max")
+        return scores
+
+    def _seeded(self, batch: Any, *step: int) -> Batch:
+        """A user's own loader may also yield (mixture, transmission[, reflection]), or a mapping with those names."""
+        if not isinstance(batch, Batch):
+            require(isinstance(batch, dict | list | tuple), "A loader must yield a Batch, or (mixture, transmission).")
+            batch = Batch.of(**batch) if isinstance(batch, dict) else Batch.of(*batch)
+        rows = range(len(batch.mixture))
+        return batch if batch.seeds else replace(batch, seeds=[derive_seed(*step, row * bool(step)) for row in rows])

@@ -1,8 +1,10 @@
 """The one way to run a method: it pads, tiles, crops and checks, so that methods need not."""
 
-import math
+from __future__ import annotations
+
+from contextlib import nullcontext
 from dataclasses import replace
-from itertools import product
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
@@ -12,21 +14,32 @@ from sirr_bench._system.hardware import Precision, autocast
 from sirr_bench.batch import Observation, Prediction
 from sirr_bench.data.randomness import derive_seed
 from sirr_bench.errors import UserError, require
-from sirr_bench.methods.base import Method
+from sirr_bench.methods.tiling import IMAGE_TILES, Place
 
-TILE_OVERLAP = 0.25
+if TYPE_CHECKING:
+    from sirr_bench.methods.base import Method
 
 
 @torch.no_grad()
-def separate(method: Method, observation: Observation, precision: Precision, tile: int | None = None) -> Prediction:
-    """The layers of mixtures of any size, as float32 in [0, 1]. With `tile`, larger images are done in pieces."""
+def separate(
+    method: Method,
+    observation: Observation,
+    precision: Precision | None = None,
+    tile: int | None = None,
+    *,
+    is_training: bool = False,
+) -> Prediction:
+    """The layers of mixtures of any size, as float32 in [0, 1]. With `tile`, larger images are done in pieces.
+
+    Without a `precision`, the caller's autocast holds. A method that `is_training` may give values of any range.
+    """
     require(
         not tile or tile >= method.size_multiple, f"A tile must be at least {method.size_multiple} pixels, not {tile}."
     )
-    height, width = observation.mixture.shape[-2:]
+    name, (height, width) = type(method).__name__, observation.mixture.shape[-2:]
     try:
         observation = replace(observation, mixture=observation.mixture.to(method.device))
-        with autocast(method.device, precision):
+        with autocast(method.device, precision) if precision else nullcontext():
             if tile and max(height, width) > tile:
                 prediction = _separate_in_tiles(method, observation, tile)
             else:
@@ -36,9 +49,10 @@ def separate(method: Method, observation: Observation, precision: Precision, til
     layers = [layer for layer in (prediction.transmission, prediction.reflection) if layer is not None]
     require(
         all(layer.isfinite().all() for layer in layers),
-        f"{type(method).__name__} gave values that are not finite in {precision}. "
-        "Its weights have diverged, or it needs the precision 32-true.",
+        f"{name} gave values that are not finite. Its weights have diverged, or it needs the precision 32-true.",
     )
+    if not is_training:
+        _require_unit_range(prediction.transmission, observation.mixture, name)
     reflection = None if prediction.reflection is None else prediction.reflection.clamp(0, 1)
     return replace(prediction, transmission=prediction.transmission.clamp(0, 1), reflection=reflection)
 
@@ -48,12 +62,28 @@ def observe(mixture: Tensor, image_id: str, seed: int, prompt: str = "", negativ
     return Observation(mixture, [derive_seed(seed, image_id)], [prompt], [negative_prompt])
 
 
+def _require_unit_range(output: Tensor, mixture: Tensor, name: str) -> None:
+    """Any network overshoots a little, and is clipped. One that works on another scale would be clipped to nonsense."""
+    rows, columns = (slice(None, None, max(1, side // 64)) for side in mixture.shape[-2:])
+    output, mixture = (image[..., rows, columns].flatten() for image in (output, mixture))
+    advice = "Its outputs must be in [0, 1]:"
+    require(
+        (output - output.clamp(0, 1)).abs().mean() < 1,
+        f"{name} gave values from {output.min():.3g} to {output.max():.3g}. {advice} if they run to 255, divide them.",
+    )
+    # Outputs in [−1, 1] follow the mixture with a slope of up to 2, along a line that meets black near −1.
+    centred = mixture - mixture.mean()
+    slope = (centred * output).sum() / centred.square().sum()
+    require(
+        not (slope > 1.15 and output.mean() - slope * mixture.mean() < -0.6 and (output < -0.1).float().mean() > 0.02),
+        f"{name} gave values down to {output.min():.3g}, as if in [−1, 1]. {advice} return (output + 1) / 2.",
+    )
+
+
 def _separate_whole(method: Method, observation: Observation) -> Prediction:
     height, width = observation.mixture.shape[-2:]
-    below, right = (-side % method.size_multiple for side in (height, width))
-    mode = "reflect" if below < height and right < width else "replicate"
-    padded = F.pad(observation.mixture, (0, right, 0, below), mode).contiguous(memory_format=torch.channels_last)
-    prediction = method.separate(replace(observation, mixture=padded))
+    padded = _padded(observation.mixture, method.size_multiple, method.smallest_side)
+    prediction = method.separate(replace(observation, mixture=padded.contiguous(memory_format=method.memory_format)))
 
     def crop(image: Tensor) -> Tensor:
         require(
@@ -71,33 +101,24 @@ def _separate_whole(method: Method, observation: Observation) -> Prediction:
     )
 
 
+def _padded(images: Tensor, multiple: int, smallest: int) -> Tensor:
+    """Mirrored at the bottom and the right. An image that is too small for that has its border continued."""
+    height, width = images.shape[-2:]
+    below, right = (-(-max(side, smallest) // multiple) * multiple - side for side in (height, width))
+    mirrors = below < height and right < width and min(height, width) >= smallest
+    return F.pad(images, (0, right, 0, below), "reflect" if mirrors else "replicate")
+
+
 def _separate_in_tiles(method: Method, observation: Observation, tile: int) -> Prediction:
-    """Overlapping tiles, blended with weights that fall to almost nothing at each tile's edge."""
-    mixture = observation.mixture
-    transmission, reflection = torch.zeros_like(mixture), torch.zeros_like(mixture)
-    total_weight = torch.zeros_like(mixture[:, :1])
-    for rows, columns in product(*(_spans(side, tile) for side in mixture.shape[-2:])):
+    mixture, prompts = observation.mixture, None
+
+    def layers(places: list[Place]) -> Tensor:
+        nonlocal prompts
+        ((rows, columns),) = places
         seeds = [derive_seed(seed, rows.start, columns.start) for seed in observation.seeds]
         piece = _separate_whole(method, replace(observation, mixture=mixture[..., rows, columns], seeds=seeds))
-        weight = (_taper(rows)[:, None] * _taper(columns)).to(mixture.device)
-        total_weight[..., rows, columns] += weight
-        transmission[..., rows, columns] += weight * piece.transmission
-        if piece.reflection is not None:
-            reflection[..., rows, columns] += weight * piece.reflection
-    has_reflection = piece.reflection is not None
-    return Prediction(
-        transmission / total_weight, reflection / total_weight if has_reflection else None, {}, piece.prompts
-    )
+        prompts = piece.prompts
+        return torch.cat([layer for layer in (piece.transmission, piece.reflection) if layer is not None], dim=1)
 
-
-def _spans(side: int, tile: int) -> list[slice]:
-    if side <= tile:
-        return [slice(0, side)]
-    gaps = math.ceil((side - tile) / (tile * (1 - TILE_OVERLAP)))
-    starts = [(side - tile) * index // gaps for index in range(gaps + 1)]
-    return [slice(start, start + tile) for start in starts]
-
-
-def _taper(span: slice) -> Tensor:
-    length = span.stop - span.start
-    return torch.sin(math.pi * (torch.arange(length) + 0.5) / length) ** 2
+    transmission, *reflection = IMAGE_TILES.blend(layers, mixture, tile).split(3, dim=1)
+    return Prediction(transmission, reflection[0] if reflection else None, {}, prompts)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from torch import Tensor, nn
-from torch.nn import functional as F
 from torch.optim import Optimizer
 
 from sirr_bench.batch import Batch, Observation, Prediction
@@ -27,9 +26,8 @@ class Supervised(Method):
             name, else 1.
     """
 
-    training_modules = ("terms", "adversarial")
-    # The terms' VGGs are loaded afresh. One inside the network is saved, so that a checkpoint is enough to predict.
-    unsaved_modules = ("terms",)
+    # A VGG inside the network is saved, so that a checkpoint is enough to predict. The terms' are loaded afresh.
+    training_modules = ("adversarial",)
 
     def __init__(
         self,
@@ -38,24 +36,30 @@ class Supervised(Method):
         adversarial: Adversarial | None = None,
         vgg_weights: str = "torchvision",
         size_multiple: int | None = None,
+        **options: Any,
     ) -> None:
-        super().__init__()
-        self.network, self.vgg_weights = network, vgg_weights
+        super().__init__(**options)
+        self.network, self.adversarial, self.vgg_weights = network, adversarial, vgg_weights
         self.size_multiple = size_multiple or getattr(network, "size_multiple", 1)
-        # They only become submodules for training, so that inference never moves them to its device.
-        self._objective = ({name: term for name, term in (terms or {}).items() if term}, adversarial)
+        self.smallest_side = getattr(network, "smallest_side", 1)
+        self.memory_format = getattr(network, "memory_format", self.memory_format)
+        # They are no submodules, so neither checkpoints nor DDP nor a weight average carry their networks.
+        self.terms = {name: term for name, term in (terms or {}).items() if term}
 
     def prepare_training(self) -> None:
-        terms, self.adversarial = self._objective
-        self.terms = nn.ModuleDict(terms)
         for vgg in self._backbones():
             vgg.load(self.vgg_weights)
-        for term in terms.values():
+        for term in self.terms.values():
             term.prepare(self.vgg_weights)
-        require(
-            not any(parameter.requires_grad for parameter in self.terms.parameters()),
-            "A loss term cannot have trained parameters, which checkpoints would lose. Move them to the network.",
-        )
+            require(
+                not any(parameter.requires_grad for parameter in term.parameters()),
+                "A loss term cannot have trained parameters, which checkpoints would lose. Move them to the network.",
+            )
+
+    def on_fit_start(self) -> None:
+        super().on_fit_start()
+        for term in self.terms.values():
+            term.to(self.device, memory_format=self.memory_format)  # type: ignore[call-overload]
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         estimate = self._estimate(batch.mixture)
@@ -70,11 +74,8 @@ class Supervised(Method):
         return values
 
     def separate(self, observation: Observation) -> Prediction:
-        height, width = observation.mixture.shape[-2:]
-        below, right = (max(0, getattr(self.network, "smallest_side", 1) - side) for side in (height, width))
-        estimate = self._estimate(F.pad(observation.mixture, (0, right, 0, below), "replicate"))
-        outputs = {name: output[..., :height, :width] for name, output in estimate.outputs().items()}
-        return Prediction(outputs["transmission"], outputs.get("reflection"))
+        estimate = self._estimate(observation.mixture)
+        return Prediction(estimate.transmission, estimate.reflection)
 
     def caveats(self) -> list[str]:
         return ["It was trained with a random VGG, not ImageNet's."] if self.vgg_weights == "random" else []
@@ -102,7 +103,7 @@ class Supervised(Method):
         return [module for module in self.network.modules() if isinstance(module, Vgg)]
 
     def _estimate(self, mixture: Tensor) -> Estimate:
-        name, smallest = type(self.network).__name__, getattr(self.network, "smallest_side", 1)
+        name, smallest = type(self.network).__name__, self.smallest_side
         require(min(mixture.shape[-2:]) >= smallest, f"{name} needs a data.crop_size of at least {smallest}.")
         given = self.network(mixture)
         if isinstance(given, Estimate):

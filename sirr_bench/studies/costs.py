@@ -13,7 +13,6 @@ from sirr_bench._system.hardware import default_device, default_precision
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.inference import observe, separate
 from sirr_bench.reporting.rows import Cost
-from sirr_bench.training.trainer import make_ready
 
 REPEATS = 5
 ENOUGH_SECONDS = 20
@@ -22,7 +21,7 @@ ENOUGH_SECONDS = 20
 def measure_cost(method: Method, size: int) -> Cost:
     """The median time of separating one square image, and the most that its weights and tensors take up at once."""
     device = default_device()
-    make_ready(method, None)
+    method.prepare()
     for name in method.training_modules:
         setattr(method, name, None)
     method.to(device).eval()

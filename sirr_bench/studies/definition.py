@@ -5,10 +5,11 @@ from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from sirr_bench.config.code import find_code
 from sirr_bench.config.files import Config, find_config, load_config, merge
 from sirr_bench.config.yaml_files import read_yaml
 from sirr_bench.errors import UserError, require
-from sirr_bench.evaluation.options import MetricChoices, ReflectionTruth
+from sirr_bench.evaluation.options import MetricChoices, ReflectionTruth, ScoringOptions
 from sirr_bench.metrics.catalog import DEFAULT_METRICS, METRICS
 from sirr_bench.reporting.rows import Published
 
@@ -25,7 +26,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
 
-class Variant(_Strict):
+class RowDefinition(_Strict):
     base: str | list[str] | None = None
     overrides: Config = {}
     init_weights: str | None = None
@@ -59,13 +60,13 @@ class Study(_Strict):
     needs_captions: bool = False
     cost_size: int | None = Field(None, gt=0)
     published_source: str = ""
-    variants: dict[str, Variant] = Field(min_length=1)
+    variants: dict[str, RowDefinition] = Field(min_length=1)
 
     @property
     def name(self) -> str:
         return f"{self.path.stem}-{self.scale}" if self.scale else self.path.stem
 
-    def base_config(self, variant: Variant) -> Config:
+    def base_config(self, variant: RowDefinition) -> Config:
         """What the row's own overrides are laid over."""
         names = variant.base or self.base
         require(names, "It has no `base` config, and neither has the study.")
@@ -73,7 +74,7 @@ class Study(_Strict):
         bases = [load_config(name.replace("{scale}", self.scale or ""), self.path.parent) for name in listed]
         return merge(*bases, self.overrides)
 
-    def published(self, variant: Variant) -> list[Published]:
+    def published(self, variant: RowDefinition) -> list[Published]:
         figures: Any = variant.published
         source = self.published_source
         if isinstance(figures, str):
@@ -85,7 +86,10 @@ class Study(_Strict):
         if not figures:
             return []
         require(source, "Published figures need their source: set published_source.")
-        unknown = {metric for values in figures.values() for metric in values} - METRICS.keys()
+        unknown = {metric for values in figures.values() for metric in values} - {
+            *METRICS,
+            *ScoringOptions(metrics=self.metrics).names,
+        }
         require(not unknown, f"The published figures name unknown metrics: {', '.join(sorted(unknown))}.")
         return [Published(source, figures)]
 
@@ -94,6 +98,8 @@ def load_study(name: str, scale: Scale, given: Config | None = None) -> Study:
     """The study at one scale, with `given` keys laid over it."""
     path = find_config(name)
     content = read_yaml(path)
+    find_code(content, path.parent)
+    find_code(given, Path())
     scales = content.pop("scales", None) or {}
     require(set(scales) <= set(get_args(Scale)), f"{path}: the scales are {', '.join(get_args(Scale))}.")
     is_scaled = bool(scales) or "{scale}" in repr(content)

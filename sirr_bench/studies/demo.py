@@ -5,14 +5,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from sirr_bench.checkpoints.format import Checkpoint
 from sirr_bench.config.files import Config
 from sirr_bench.data.sets.catalog import find_sets
 from sirr_bench.errors import require
 from sirr_bench.evaluation.loading import load_sample
-from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.evaluation.results import ImageResult, Results
-from sirr_bench.evaluation.testing import Testing, run_test
+from sirr_bench.evaluation.testing import test
 from sirr_bench.images import read_pixels, write_pixels
 from sirr_bench.metrics.pixelwise import psnr
 from sirr_bench.metrics.weights import available_metrics
@@ -32,7 +30,7 @@ LABEL_HEIGHT = 28
 
 def run_demo(config: Config, out: Path) -> Comparison:
     require(not (out.is_dir() and any(out.iterdir())), f"{out} is not empty. Choose another --out.")
-    fit(config, out)
+    fit(config, out=out)
     gain = best_gain()
     dimming = {
         "name": f"input × {gain:.2f}",
@@ -40,9 +38,8 @@ def run_demo(config: Config, out: Path) -> Comparison:
         "data": {"test": "demo"},
         "trainer": {"devices": 1},
     }
-    scoring = ScoringOptions(metrics=available_metrics())
-    run_test(dimming, None, scoring, Testing(), out / "dimming")
-    run_test(config, Checkpoint.read(last_checkpoint(out)), scoring, Testing(), out / "results")
+    test(config=dimming, metrics=available_metrics(), out=out / "dimming")
+    test(last_checkpoint(out), metrics=available_metrics(), out=out / "results")
     draw_before_and_after(Results.read(out / "results").datasets["demo"].images[:SHOWN], out / "before-after.png")
     dimmed = Row(str(dimming["name"]), [out / "dimming"], "the best constant gain")
     rows = [Row(config["name"], [out / "results"], "trained from scratch"), dimmed]

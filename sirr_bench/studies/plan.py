@@ -1,34 +1,30 @@
 """From a study to its jobs. Every row is checked here, before anything trains."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 
 from sirr_bench._system.environment import data_root, places
 from sirr_bench._system.hardware import default_device, describe
 from sirr_bench.checkpoints.format import Checkpoint, checkpoint_path
 from sirr_bench.config.files import Config, merge
-from sirr_bench.config.settings import build, resolve
+from sirr_bench.config.sections import FIT, TEST
+from sirr_bench.config.settings import Settings
 from sirr_bench.data.module import ReflectionData
 from sirr_bench.data.sets.samples import ImageSet
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.folders import find_predictions
 from sirr_bench.evaluation.options import ScoringOptions
-from sirr_bench.evaluation.summary import require_distinct_names
 from sirr_bench.methods.base import Method
-from sirr_bench.studies.definition import Study, Variant
-from sirr_bench.studies.fingerprints import Fingerprints, key_of
-from sirr_bench.studies.steps import Costing, Scoring, Step, Testing, Training
+from sirr_bench.studies.definition import RowDefinition, Study
+from sirr_bench.studies.fingerprints import Fingerprints, what_trains
+from sirr_bench.studies.migration import EarlierRuns
+from sirr_bench.studies.steps import CostStep, ScoreStep, Step, TestStep, TrainingStep
 from sirr_bench.training.fit import prepare_fit
 from sirr_bench.training.run_folder import last_checkpoint
-from sirr_bench.training.trainer import make_ready, make_trainer
+from sirr_bench.training.trainer import make_trainer, quietly
 
-# Settings that say where and how visibly a run happens. The data's contents stand in for their places.
-_INCIDENTAL = {
-    "": ("name", "wandb", "save_every", "init_weights"),
-    "data": ("root", "pairs", "photos", "test", "workers"),
-    "trainer": ("enable_progress_bar", "log_every_n_steps"),
-}
 _HARDWARE = ("accelerator", "devices", "precision", "enable_progress_bar")
 
 
@@ -37,7 +33,7 @@ class Job:
     """A training run, if there is one, and all that is measured on it."""
 
     label: str
-    training: Training | None = None
+    training: TrainingStep | None = None
     measurements: dict[Path, Step] = field(default_factory=dict)
 
     @property
@@ -52,13 +48,17 @@ class PlannedRow:
 
 
 class Plan:
+    @quietly()
     def __init__(self, study: Study, store: Path) -> None:
         self.study, self.store = study, store
         self.root = data_root(study.overrides.get("data", {}).get("root"))
         self.rows: dict[str, PlannedRow] = {}
         self._jobs: dict[Path, Job] = {}
-        self._fingerprints = Fingerprints()
-        self._evaluation_key = "" if study.cost_size else self._check_evaluation()
+        self._hashes, self._earlier = Fingerprints(), EarlierRuns()
+        self._ranks: dict[str, int] = {}
+        self._scoring = {name: getattr(study, name) for name in ("protocol", "metrics", "reflection_truth")}
+        if not study.cost_size:
+            self._check_evaluation()
         faults = []
         for name, variant in study.variants.items():
             try:
@@ -73,25 +73,23 @@ class Plan:
     def jobs(self) -> list[Job]:
         return list(self._jobs.values())
 
-    @cached_property
-    def _sets(self) -> list[ImageSet]:
+    def _find_sets(self) -> list[ImageSet]:
         require(self.study.test, "The study has no `test` sets.")
-        return ReflectionData(self.root and str(self.root), test=self.study.test).test_sets  # type: ignore[arg-type]
+        return ReflectionData(self.root, test=[*self.study.test]).test_sets
 
-    def _check_evaluation(self) -> str:
-        """All that a result depends on besides the method."""
-        study = self.study
-        scoring = ScoringOptions(study.protocol, study.metrics, study.reflection_truth)
-        require_distinct_names(self._sets)
-        for images in self._sets:
+    def _check_evaluation(self) -> None:
+        for images in self._find_sets():
             require(
-                not study.needs_captions or any(sample.prompt or sample.negative_prompt for sample in images.samples),
+                not self.study.needs_captions or any(each.prompt or each.negative_prompt for each in images.samples),
                 f"{images.name} has no captions, so all rows of this study would be equal. "
                 f"Put a captions.csv in {images.folder}, or choose other sets by --test.",
             )
-        return key_of([self._fingerprints.of_set(images) for images in self._sets], scoring.identity())
+        code = self._hashes.of_code(
+            ["sirr_bench.evaluation.testing", "sirr_bench.evaluation.scoring", self.study.metrics]
+        )
+        self._scoring_key = self._hashes.key(ScoringOptions(**self._scoring).identity(), code)
 
-    def _plan_row(self, name: str, variant: Variant) -> PlannedRow:
+    def _plan_row(self, name: str, variant: RowDefinition) -> PlannedRow:
         overrides = merge(self.study.overrides, variant.overrides)
         require(
             "seed" not in overrides and "test" not in overrides.get("data", {}),
@@ -103,82 +101,138 @@ class Plan:
             return PlannedRow("folder of outputs", [self._plan_outputs(name, variant.predictions, variant.pattern)])
         if variant.checkpoint:
             checkpoint = Checkpoint.read(self._locate(checkpoint_path(variant.checkpoint)))
-            saved = {"model": checkpoint.origin.config["model"]}
-            config = resolve(merge(saved, _without_model(self.study.overrides), variant.overrides))
-            method = build(config).model
-            make_ready(method, checkpoint)
-            return PlannedRow("checkpoint as it is", [self._plan_test(name, config, method, checkpoint.path)])
+            shared = {key: value for key, value in self.study.overrides.items() if key != "model"}
+            settings = Settings.read(TEST, [shared, variant.overrides], checkpoint)
+            step = self._plan_test(name, settings, settings.trained_method(), checkpoint.path)
+            return PlannedRow("checkpoint as it is", [step])
         base = self.study.base_config(variant)
         config = merge(base, variant.overrides)
         if initial := variant.init_weights or config.get("init_weights"):
             config["init_weights"] = str(self._locate(checkpoint_path(initial)).absolute())
-        config = resolve(config)
-        method = build(config).model
+        settings = Settings.read(FIT, config)
+        method = settings.build("model")
         method.configure_model()
         if not any(tensor.requires_grad for tensor in method.parameters()):
-            return PlannedRow("nothing to train", [self._plan_test(name, config, method, None)])
-        trainings = self._plan_trainings(name, config, base, method)
-        tests = [self._plan_test(name, config, method, last_checkpoint(each.folder), each) for each in trainings]
+            return PlannedRow("nothing to train", [self._plan_test(name, settings, method, None)])
+        trained = _with_inference_settings_of(base, config, method)
+        trainings = self._plan_trainings(name, settings if trained == config else Settings.read(FIT, trained), method)
+        tests = [self._plan_test(name, settings, method, last_checkpoint(each.folder), each) for each in trainings]
         return PlannedRow("fine-tuned" if initial else "trained from scratch", tests)
 
-    def _plan_trainings(self, name: str, config: Config, base: Config, method: Method) -> list[Training]:
-        """One run a seed. Inference settings are no part of it: validation uses the base's."""
-        given, inference = config["model"].get("init_args", {}), method.inference_settings
-        trained = {key: value for key, value in given.items() if key not in inference}
-        identity = _without_incidentals(config) | {"model": config["model"] | {"init_args": trained}, "seed": None}
-        key = key_of(
-            self._fingerprints.of_settings(identity),
-            self._fingerprints.of_trees(method.external_files()),
-            self._fingerprints.of_training_data(build(config).data),
-            self._fingerprints.of_files([config["init_weights"] and Path(config["init_weights"])]),
+    def _plan_trainings(self, name: str, settings: Settings, method: Method) -> list[TrainingStep]:
+        """One run a seed."""
+        hashes, identity = self._hashes, what_trains(settings.config, method.inference_settings)
+        external, initial = method.external_files(), settings.parsed.init_weights
+        ranks = self._count_ranks(settings)
+        key, change = self._keyed(
+            lambda: (
+                hashes.of_settings(identity),
+                hashes.of_trees([*external, *([Path(initial)] if initial else [])]),
+                hashes.of_training_data(settings.build("data")),
+            ),
+            code=["sirr_bench.training.fit", identity],
+            ranks=ranks,
         )
-        inherited = merge(base, {"model.class_path": config["model"]["class_path"]})["model"].get("init_args", {})
-        model = config["model"] | {
-            "init_args": trained | {key: inherited[key] for key in inference if key in inherited}
-        }
-        trainings = []
+        trainings, is_checked = [], False
         for seed in self.study.seeds:
+            run = settings.changed({"name": name, "seed": seed, "wandb.group": self.study.name})
             folder = self.store / f"{key}-seed{seed}"
-            if folder not in self._jobs:
-                run = merge(config | {"model": model}, {"name": name, "seed": seed, "wandb.group": self.study.name})
-                training = Training(folder, run)
-                if not training.is_done:
-                    training.ranks = _check_training(run)
-                self._jobs[folder] = Job(f"{name}, seed {seed}", training)
-            trainings.append(self._jobs[folder].training)
-        return [training for training in trainings if training]
+            folder = folder if folder.exists() else self._earlier.find(self.store, run, method) or folder
+            job = self._jobs.get(folder) or Job(
+                f"{name}, seed {seed}", TrainingStep(folder, run, ranks=ranks, change=change)
+            )
+            assert job.training
+            if folder not in self._jobs and not job.training.is_done and not is_checked:
+                prepare_fit(run)[0].build_optimizer("32-true")
+                is_checked = True
+            self._jobs[folder] = job
+            trainings.append(job.training)
+        return trainings
 
     def _plan_test(
-        self, name: str, config: Config, method: Method, checkpoint: Path | None, training: Training | None = None
+        self,
+        name: str,
+        settings: Settings,
+        method: Method,
+        checkpoint: Path | None,
+        training: TrainingStep | None = None,
     ) -> Step:
-        hardware = {key: value for key, value in config["trainer"].items() if key in _HARDWARE}
-        data = {"root": self.root and str(self.root), "test": self.study.test}
-        tested = {"name": name, "model": config["model"], "data": data, "trainer": hardware}
-        weights = (
-            None if training else self._fingerprints.of_trees([*method.external_files(), *filter(None, [checkpoint])])
+        others = {
+            f"trainer.{key}": settings.parser.get_default(f"trainer.{key}")
+            for key in settings.config["trainer"]
+            if key not in _HARDWARE
+        }
+        data = {"data.root": self.root and str(self.root), "data.test": self.study.test}
+        tested = settings.changed({"name": name, "seed": 0} | data | others)
+        model, ranks = tested.config["model"], self._count_ranks(settings) // settings.parsed.trainer.num_nodes
+        weights = [] if training else [*method.external_files(), *filter(None, [checkpoint])]
+        key, change = self._keyed(
+            lambda: (
+                self._evaluation(self._find_sets()),
+                self._hashes.of_settings(model),
+                tested.parsed.trainer.precision,
+                self._hashes.of_trees(weights),
+            ),
+            code=model,
+            ranks=ranks,
         )
-        model = self._fingerprints.of_settings(config["model"])
-        key = key_of(self._evaluation_key, model, hardware.get("precision"), weights)
-        step = Testing((training.folder if training else self.store) / "results" / key, tested, checkpoint, self.study)
-        if not step.is_done:
-            step.ranks = make_trainer(build(tested).trainer).num_devices
-        return self._add(name, step, training)
+        folder = (training.folder if training else self.store) / "results" / key
+        return self._add(
+            name, TestStep(folder, self._scoring, tested, checkpoint, ranks=ranks, change=change), training
+        )
 
     def _plan_outputs(self, name: str, given: str, pattern: str) -> Step:
         folder = self._locate(given)
-        files = self._fingerprints.of_files(find_predictions(self._sets, folder, pattern).values())
-        out = self.store / "results" / key_of(self._evaluation_key, files)
-        return self._add(name, Scoring(out, name, folder, pattern, self.root, self.study))
 
-    def _plan_cost(self, name: str, variant: Variant, size: int) -> Step:
-        config = resolve(merge(self.study.base_config(variant), variant.overrides))
-        key = key_of(self._fingerprints.of_settings(config["model"]), size, describe(default_device()))
-        step = Costing(self.store / "costs" / key, config["model"], size)
+        def contents() -> tuple[str, str]:
+            sets = self._find_sets()
+            return self._evaluation(sets), self._hashes.of_files(find_predictions(sets, folder, pattern).values())
+
+        key, change = self._keyed(contents)
+        options = {
+            "dataset": self.study.test,
+            "root": self.root,
+            "predictions": folder,
+            "pattern": pattern,
+            "name": name,
+        }
+        return self._add(name, ScoreStep(self.store / "results" / key, self._scoring | options, change=change))
+
+    def _plan_cost(self, name: str, variant: RowDefinition, size: int) -> Step:
+        settings = Settings.read(TEST, [self.study.base_config(variant), variant.overrides])
+        model = settings.config["model"]
+        key, _ = self._keyed(lambda: (self._hashes.of_settings(model), size, describe(default_device())), code=model)
+        step = CostStep(self.store / "costs" / key, settings, size)
         if not step.is_done:
-            build(config).model.configure_model()
+            settings.build("model").configure_model()
         return self._add(name, step)
 
-    def _add(self, name: str, step: Step, training: Training | None = None) -> Step:
+    def _evaluation(self, sets: list[ImageSet]) -> str:
+        """All that a result depends on besides the method."""
+        return self._hashes.key([self._hashes.of_set(images) for images in sets], self._scoring_key)
+
+    def _keyed(
+        self, contents: Callable[[], object], code: object = (), ranks: int = 1
+    ) -> tuple[str, Callable[[], str | None]]:
+        """A key, and the check that it still holds. This process has its code loaded, but new ranks read it again."""
+        planned_code = self._hashes.of_code(code)
+
+        def key() -> str:
+            return self._hashes.key(contents(), self._hashes.of_code(code) if ranks > 1 else planned_code)
+
+        planned = key()
+        return planned, partial(self._hashes.change, key, planned)
+
+    def _count_ranks(self, settings: Settings) -> int:
+        """Building the Trainer also checks its settings, which most rows share."""
+        section = repr(settings.config["trainer"])
+        if section not in self._ranks:
+            arguments = settings.trainer_arguments()
+            trainer = make_trainer(arguments | {"logger": False})
+            self._ranks[section] = trainer.num_devices * trainer.num_nodes
+        return self._ranks[section]
+
+    def _add(self, name: str, step: Step, training: TrainingStep | None = None) -> Step:
         job = self._jobs.setdefault((training or step).folder, Job(name))
         return job.measurements.setdefault(step.folder, step)
 
@@ -189,20 +243,14 @@ class Plan:
         return found[0]
 
 
-def _check_training(config: Config) -> int:
-    """Build all that the run needs, and give its number of ranks."""
-    run, trainer, _ = prepare_fit(resolve(config))
-    run.model.configure_optimizers()
-    return trainer.num_devices
-
-
-def _without_model(config: Config) -> Config:
-    return {key: value for key, value in config.items() if key != "model"}
-
-
-def _without_incidentals(config: Config, section: str = "") -> Config:
-    return {
-        key: _without_incidentals(value, key) if not section and key in _INCIDENTAL else value
-        for key, value in config.items()
-        if key not in _INCIDENTAL[section]
+def _with_inference_settings_of(base: Config, config: Config, method: Method) -> Config:
+    """Rows that differ only in those share a run, whose validation uses the base's."""
+    model, names = config["model"], method.inference_settings
+    inherited = merge(base, {"model.class_path": model["class_path"]})["model"].get("init_args", {})
+    own = model.get("init_args", {})
+    if all(own.get(name) == inherited.get(name) for name in names):
+        return config
+    arguments = {key: value for key, value in own.items() if key not in names}
+    return config | {
+        "model": model | {"init_args": arguments | {key: inherited[key] for key in names if key in inherited}}
     }

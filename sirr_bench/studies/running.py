@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+import uuid
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,36 +12,51 @@ from sirr_bench._system.hardware import default_device, default_precision, descr
 from sirr_bench.config.files import flattened
 from sirr_bench.errors import UserError, require
 from sirr_bench.reporting.comparison import Comparison, compare
+from sirr_bench.reporting.experiments import without_places
 from sirr_bench.reporting.formats import Format, render
 from sirr_bench.reporting.report import write_report
-from sirr_bench.reporting.rows import ROWS_FILE, Row, load_rows, save_rows
+from sirr_bench.reporting.rows import ROWS_FILE, Cost, Row, load_rows, save_rows
 from sirr_bench.studies.definition import SCALE_NOTES, Study
 from sirr_bench.studies.plan import Job, Plan
-from sirr_bench.studies.steps import Command, Costing, Step
+from sirr_bench.studies.steps import CostStep, Step
 
 TABLES: dict[str, Format] = {"table.md": "markdown", "table.tex": "latex", "table.csv": "csv"}
 
 
-def run_job(job: Job, command: Command) -> bool:
+def run_job(job: Job) -> bool:
     """Do what is missing of a job, and say whether all is now done."""
-    if job.training and not _attempt(job.label, job.training, command):
+    if job.training and not _attempt(job.label, job.training):
         return False
-    return all([_attempt(job.label, step, command) for step in job.measurements.values()])  # noqa: C419
+    return all([_attempt(job.label, step) for step in job.measurements.values()])  # noqa: C419
 
 
-def _attempt(label: str, step: Step, command: Command) -> bool:
+def _attempt(label: str, step: Step) -> bool:
     try:
         if not step.is_done:
             step.folder.mkdir(parents=True, exist_ok=True)
             with FileLock(step.folder / ".study.lock"):  # another study or machine may be at it: wait, then reuse
                 if not step.is_done:
                     remove_partials(step.folder)
-                    step.run(command)
+                    _run_on_planned_files(step)
     except Exception as error:  # one row's failure, whatever it is, must not lose the others
         if not isinstance(error, UserError | OSError):
             traceback.print_exc()
         print(f"{label} failed: {error}", file=sys.stderr)
     return step.is_done
+
+
+def _run_on_planned_files(step: Step) -> None:
+    """Nothing stays under a key unless it was made from the files that the key stands for."""
+    advice = "Run the study again, to plan it for the files as they are now."
+    change = step.change()
+    require(not change, f"{change} {advice}")
+    try:
+        step.run()
+    finally:
+        if change := step.change():
+            aside = step.folder.rename(step.folder.with_name(f"mixed-{uuid.uuid4().hex[:4]}-{step.folder.name}"))
+            print(f"{change} What was made meanwhile is set aside in {aside}.", file=sys.stderr)
+    require(not change, advice)
 
 
 def require_own_folder(study: Study, out: Path) -> None:
@@ -56,7 +72,7 @@ def require_own_folder(study: Study, out: Path) -> None:
 def write_tables(plan: Plan, out: Path) -> Comparison:
     study = plan.study
     notes = [SCALE_NOTES[study.scale], *study.notes] if study.scale else list(study.notes)
-    if changes := [f"{key} = {value}" for key, value in flattened(study.changes) if key != "data.root"]:
+    if changes := [f"{key} = {without_places(value)}" for key, value in flattened(study.changes) if key != "data.root"]:
         notes.insert(0, f"Run with these changes to the recipe: {', '.join(changes)}.")
     if study.cost_size:
         device = default_device()
@@ -86,8 +102,8 @@ def _row(plan: Plan, name: str) -> Row:
     done = [step for step in planned.measurements if step.is_done]
     if not done:
         return Row(name, reason="failed", published=published)
-    if isinstance(done[0], Costing):
-        return Row(name, cost=done[0].read(), published=published)
+    if isinstance(done[0], CostStep):
+        return Row(name, cost=done[0].read() or Cost(), published=published)
     failed = len(planned.measurements) - len(done)
     note = planned.note + (f"; {failed} of {len(planned.measurements)} seeds failed" if failed else "")
     return Row(name, [step.folder for step in done], note, published=published)

@@ -1,115 +1,131 @@
-"""The pieces of work in a study. Each has a folder in the store, and is done once its last file is there."""
+"""The pieces of work in a study. Each has a folder in the store, and is done once its last file is there and whole."""
 
 import json
+import os
 import subprocess
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import Any
 
 from sirr_bench._system.files import write_text
+from sirr_bench.checkpoints.format import Checkpoint
 from sirr_bench.config.files import Config, write_config
-from sirr_bench.config.settings import build
-from sirr_bench.errors import require
-from sirr_bench.evaluation.results import RESULTS_FILE
+from sirr_bench.config.settings import Settings
+from sirr_bench.errors import UserError, require
+from sirr_bench.evaluation.results import Results
+from sirr_bench.evaluation.scoring import score
+from sirr_bench.evaluation.testing import test
 from sirr_bench.reporting.rows import Cost
 from sirr_bench.studies.costs import measure_cost
-from sirr_bench.studies.definition import Study
+from sirr_bench.training.fit import fit
 from sirr_bench.training.run_folder import best_checkpoint, last_checkpoint
 from sirr_bench.training.signals import STOP_SIGNALS, STOPPED, handling
 
-#: Runs a sirr-bench command in this process, and raises if it fails.
-Command = Callable[[Sequence[str]], object]
+REQUEST = "requested.yaml"
 
 
 @dataclass
 class Step(ABC):
     folder: Path
     ranks: int = field(default=1, kw_only=True)
+    #: What has changed, of all that the folder's key stands for, since the study was planned.
+    change: Callable[[], str | None] = field(default=lambda: None, kw_only=True)
 
-    last_file: ClassVar[str]
+    @property
+    @abstractmethod
+    def is_done(self) -> bool: ...
+
+    @abstractmethod
+    def run(self) -> None: ...
+
+    def _in_new_process(self, command: str, config: Config, options: dict[str, Any]) -> None:
+        """Lightning starts ranks by running the process's own command line again, so DDP needs a process of its own."""
+        write_config(self.folder / REQUEST, config)
+        options = {"config": self.folder / REQUEST, "out": self.folder} | options
+        words = [
+            f"--{name}" if value is True else f"--{name}={json.dumps(value) if isinstance(value, list) else value}"
+            for name, value in options.items()
+            if value
+        ]
+        _run_command([command, *words])
+
+
+@dataclass
+class TrainingStep(Step):
+    settings: Settings
 
     @property
     def is_done(self) -> bool:
-        return (self.folder / self.last_file).is_file()
+        return (self.folder / "finished").is_file() and last_checkpoint(self.folder).is_file()
 
-    @abstractmethod
-    def run(self, command: Command) -> None: ...
-
-    def _call(self, command: Command, *words: object) -> None:
-        """Lightning starts ranks by running the process's own command line again, so DDP needs a new process."""
-        arguments = [*map(str, words), "--out", str(self.folder)]
-        (command if self.ranks == 1 else _in_new_process)(arguments)
-
-    def _config_option(self, config: Config) -> tuple[str, Path]:
-        write_config(self.folder / "requested.yaml", config)
-        return "--config", self.folder / "requested.yaml"
-
-
-@dataclass
-class Training(Step):
-    config: Config
-
-    last_file = "finished"
-
-    def run(self, command: Command) -> None:
-        if (last := last_checkpoint(self.folder)).exists():
-            # The initial weights have done their work, and may since have moved.
-            config = {key: value for key, value in self.config.items() if key != "init_weights"}
-            self._call(command, "fit", *self._config_option(config), "--ckpt_path", last)
-        else:
+    def run(self) -> None:
+        last = last_checkpoint(self.folder) if last_checkpoint(self.folder).exists() else None
+        if not last:
             best_checkpoint(self.folder).unlink(missing_ok=True)  # a kill fell between the run's first two saves
-            self._call(command, "fit", *self._config_option(self.config))
-        write_text(self.folder / self.last_file, "")
+        # Once a run has begun, the initial weights have done their work, and may since have moved.
+        settings = self.settings.changed({"init_weights": None}) if last else self.settings
+        if self.ranks > 1:
+            self._in_new_process("fit", settings.config, {"ckpt_path": last})
+        else:
+            fit(settings.changed({}, Checkpoint.read(last) if last else None), out=self.folder)
+        write_text(self.folder / "finished", "")
 
 
 @dataclass
-class Testing(Step):
-    config: Config
+class _ResultsStep(Step):
+    options: dict[str, Any]  # of the scoring
+
+    @property
+    def is_done(self) -> bool:
+        try:
+            Results.read(self.folder)
+        except UserError:
+            return False
+        return True
+
+
+@dataclass
+class TestStep(_ResultsStep):
+    settings: Settings
     checkpoint: Path | None
-    study: Study
 
-    last_file = RESULTS_FILE
+    def run(self) -> None:
+        if self.ranks > 1:
+            options = self.options | {"ckpt_path": self.checkpoint, "overwrite": True}
+            self._in_new_process("test", self.settings.config, options)
+        else:
+            settings = self.settings.changed({}, Checkpoint.read(self.checkpoint) if self.checkpoint else None)
+            test(config=settings, out=self.folder, overwrite=True, **self.options)
 
-    def run(self, command: Command) -> None:
-        weights = ("--ckpt_path", self.checkpoint) if self.checkpoint else ()
-        self._call(command, "test", *self._config_option(self.config), *weights, *_scoring_options(self.study))
 
-
-@dataclass
-class Scoring(Step):
-    name: str
-    predictions: Path
-    pattern: str
-    root: Path | None
-    study: Study
-
-    last_file = RESULTS_FILE
-
-    def run(self, command: Command) -> None:
-        data = ("--dataset", json.dumps(self.study.test), *(("--data.root", self.root) if self.root else ()))
-        outputs = (f"--predictions={self.predictions}", f"--pattern={self.pattern}", f"--name={self.name}")
-        self._call(command, "score", *data, *outputs, *_scoring_options(self.study))
+class ScoreStep(_ResultsStep):
+    def run(self) -> None:
+        score(out=self.folder, overwrite=True, **self.options)
 
 
 @dataclass
-class Costing(Step):
-    model: Config
+class CostStep(Step):
+    settings: Settings
     size: int
 
-    last_file = "cost.json"
+    @property
+    def is_done(self) -> bool:
+        return self.read() is not None
 
-    def run(self, command: Command) -> None:
-        cost = measure_cost(build({"model": self.model}).model, self.size)
-        write_text(self.folder / self.last_file, json.dumps(asdict(cost)))
+    def run(self) -> None:
+        write_text(self.folder / "cost.json", json.dumps(asdict(measure_cost(self.settings.build("model"), self.size))))
 
-    def read(self) -> Cost:
-        return Cost(**json.loads((self.folder / self.last_file).read_bytes()))
+    def read(self) -> Cost | None:
+        try:
+            return Cost(**json.loads((self.folder / "cost.json").read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
 
 
-def _in_new_process(arguments: Sequence[str]) -> None:
+def _run_command(arguments: Sequence[str]) -> None:
     """A signal to stop is passed on, and stops this process too once the command has saved."""
     received = []
 
@@ -117,19 +133,10 @@ def _in_new_process(arguments: Sequence[str]) -> None:
         received.append(number)
         process.send_signal(number)
 
-    process = subprocess.Popen([sys.executable, "-m", "sirr_bench", *arguments])
+    paths = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}  # with the folders of the user's own modules
+    process = subprocess.Popen([sys.executable, "-m", "sirr_bench", *arguments], env=os.environ | paths)
     with process, handling(STOP_SIGNALS, pass_on):
         status = process.wait()
     if received:
         raise SystemExit(STOPPED)
     require(status == 0, f"`sirr-bench {arguments[0]}` ended with status {status}.")
-
-
-def _scoring_options(study: Study) -> list[str]:
-    """A killed step may have left the first of its two result files, hence --overwrite."""
-    settings = {
-        "protocol": study.protocol,
-        "metrics": json.dumps(study.metrics),
-        "reflection_truth": study.reflection_truth,
-    }
-    return [*(f"--{key}={value}" for key, value in settings.items()), "--overwrite"]

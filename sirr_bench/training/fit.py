@@ -1,141 +1,198 @@
-"""Training a method from its config."""
+"""`sirr_bench.fit`: training a method in a folder of its own."""
 
-import math
+import os
 import signal
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from jsonargparse import Namespace
-from lightning.pytorch import Trainer
-from lightning.pytorch.cli import instantiate_class
+import torch
+from lightning.pytorch import Callback, Trainer
 from lightning.pytorch.loggers import CSVLogger
-from torch.optim import Optimizer
+from lightning.pytorch.utilities.model_helpers import is_overridden
 
-from sirr_bench.checkpoints.format import Checkpoint, Origin, checkpoint_path
-from sirr_bench.config.files import Config, merge
-from sirr_bench.config.settings import build, resolve
-from sirr_bench.errors import UserError, require
+from sirr_bench.checkpoints.format import Checkpoint, Origin, new_run_id
+from sirr_bench.checkpoints.loading import restore
+from sirr_bench.config.files import merge
+from sirr_bench.config.sections import FIT
+from sirr_bench.config.settings import ConfigSource, Settings
+from sirr_bench.data.module import ReflectionData, has_validation
+from sirr_bench.errors import require
 from sirr_bench.methods.base import Method
 from sirr_bench.training import run_folder
-from sirr_bench.training.saving import Saving
-from sirr_bench.training.scoring import ValidationScoring
+from sirr_bench.training.guards import ConfiguredOptimizer, Finite, RunRecord
+from sirr_bench.training.saving import BestCheckpoint, LastCheckpoint
+from sirr_bench.training.schedule import Schedule
 from sirr_bench.training.signals import WARNING_SIGNALS, handling
-from sirr_bench.training.trainer import add_callbacks, is_first_rank, launched_externally, make_ready, make_trainer
+from sirr_bench.training.trainer import is_first_rank, make_trainer, quietly
+from sirr_bench.training.validation import Panel, Validation
 
 
-def fit(config: Config, out: Path | None = None, resume: Checkpoint | None = None) -> Path | None:
-    """Train, or go on from `resume`. The first rank returns the run's folder, if there was anything to do."""
-    run, trainer, origin = prepare_fit(resolve(config), resume)
+@dataclass(frozen=True)
+class Run:
+    """What `fit` made."""
+
+    folder: Path
+    model: Method  # with the weights that `test` uses
+    metrics: dict[str, float]  # the last that were logged, such as `val/psnr`
+    has_trained: bool  # False if the checkpoint had already had all its updates
+
+    @property
+    def last_checkpoint(self) -> Path:
+        return run_folder.last_checkpoint(self.folder)
+
+    @property
+    def best_checkpoint(self) -> Path:
+        """It exists if the run had validation data."""
+        return run_folder.best_checkpoint(self.folder)
+
+
+@quietly()
+def fit(
+    config: ConfigSource | Settings = None,
+    *,
+    ckpt_path: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    **sections: Any,
+) -> Run:
+    """Train a method in a folder of its own, with checkpoints, logs and pictures, as `sirr-bench fit` does.
+
+    Args:
+        config: A YAML file, a shipped one such as `rddm/small.yaml`, a mapping, or a list of those.
+        ckpt_path: A checkpoint to go on from. Its settings lie under the config's.
+        out: The run's folder. By default the checkpoint's, or a new one under `runs/`.
+        sections: Settings laid over the config's, as in `trainer={"max_steps": 100}`. `model` may be a `Method` and
+            `data` a `ReflectionData`, and any setting that takes a class also takes an object.
+    """
+    settings = Settings.read(FIT, config, Checkpoint.read(ckpt_path) if ckpt_path else None, sections)
+    resume, arguments = settings.checkpoint, settings.trainer_arguments()
+    method, data, validation = prepare_fit(settings)
     if out is None and resume and resume.path.parent.name == "checkpoints":
         out = resume.path.parent.parent
-    out = out or run_folder.new_folder("runs", run.name, launched_externally=launched_externally(trainer))
-    if resume and resume.step >= trainer.max_steps:
-        print(f"{resume.path} has had its {trainer.max_steps} updates. Raise --trainer.max_steps to train it further.")
-        return None
-    validation = run.validation
-    scoring = ValidationScoring(validation.scoring, out / "pictures", validation.pictures)
-    direction = validation.scoring.catalog[validation.select_by].higher_is_better
-    saving = Saving(out, origin, run.save_every, validation.select_by, direction)
-    add_callbacks(trainer, run.schedule, run.ema, *([scoring] if run.data.validation_share else []), saving)
-    first = is_first_rank(trainer)
+    folder = (
+        Path(out).expanduser() if out else run_folder.new_folder(arguments["default_root_dir"] or "runs", settings.name)
+    )
+    if resume and 0 < arguments["max_steps"] <= resume.step:
+        restore(method, resume)
+        return Run(folder, method.eval(), {}, has_trained=False)
+
+    assert method.origin
+    tracking, is_dry = settings.build("wandb"), arguments["fast_dev_run"]
+    is_tracked = arguments["logger"] in (None, True) and not (arguments["barebones"] or is_dry)
+    if is_tracked:
+        arguments["logger"] = [CSVLogger(folder, name="logs"), *tracking.loggers(folder)]
+    last = LastCheckpoint(folder, settings.parsed.save_every)
+    trainer = _trainer(settings, arguments, method, data, validation, last)
+
+    @contextmanager
+    def recording() -> Iterator[None]:
+        assert method.origin
+        with (
+            run_folder.claim(folder, resume),
+            tracking.running(folder, settings.name, method.origin) if is_tracked else nullcontext(),
+        ):
+            yield
+
     with (
         handling(WARNING_SIGNALS, signal.SIG_IGN),  # loader workers inherit this, and so outlive a warning to the job
-        _recording(trainer, run, origin, out, resume) if first else nullcontext(),
+        recording() if is_first_rank(trainer) and not is_dry else nullcontext(),
     ):
         try:
-            trainer.fit(run.model, datamodule=run.data, ckpt_path=resume.path if resume else None, weights_only=True)
+            trainer.fit(method, datamodule=data, ckpt_path=resume.path if resume else None, weights_only=True)
         finally:  # Lightning omits this if the run ends in a validation, and Python then waits for the loader's workers
             trainer.fit_loop.teardown()
-    return out if first else None
+    metrics = {name: float(value) for name, value in trainer.callback_metrics.items()}
+    has_trained = bool(metrics) or trainer.global_step > (resume.step if resume else 0)
+    return Run(last.folder, method.eval(), metrics, has_trained)
 
 
-class Prepared(NamedTuple):
-    run: Namespace
-    trainer: Trainer
-    origin: Origin
-
-
-def prepare_fit(config: Config, resume: Checkpoint | None = None) -> Prepared:
-    """Build all that a resolved config describes. A mistake in its settings, data or weights stops here."""
+def prepare_fit(settings: Settings) -> tuple[Method, Any, Validation]:
+    """Build all that a run needs but its Trainer. A mistake in the settings, the data or the weights stops here."""
+    parsed, resume = settings.parsed, settings.checkpoint
     if resume:
-        _require_resumable(resume, config)
-    run = build(config)
-    trainer = _prepare_trainer(run)
-    run.model.make_optimizer = partial(make_optimizer, config["optimizer"], str(trainer.precision))
-    if run.data.validation_share:
-        scoring, select_by = run.validation.scoring, run.validation.select_by
+        _require_resumable(resume, settings)
+    length = parsed.trainer
+    require(parsed.save_every > 0, "save_every must be positive.")
+    require(
+        length.max_steps > 0 or length.max_epochs or length.max_time or length.fast_dev_run,
+        "Say how long to train: trainer.max_steps or max_epochs.",
+    )
+    torch.manual_seed(parsed.seed)
+    method: Method = settings.build("model")
+    data, validation = settings.build("data"), settings.build("validation")
+    if isinstance(data, ReflectionData):
+        data.seed = parsed.seed
+        data.train_dataloader(), data.val_sets
+    _give_optimization(method, settings)
+    validation.give_metrics(method)
+    if has_validation(data) and length.limit_val_batches != 0:
         require(
-            resume or scoring.catalog[select_by].per_image,
-            f"{select_by} is too noisy on so few samples to choose best.ckpt. Give another --validation.select_by.",
+            resume or method.scoring.catalog[method.selecting_metric].per_image,
+            f"{method.selecting_metric} is too noisy on so few samples to choose best.ckpt. "
+            "Give another --validation.select_by.",
         )
-        scoring.fetch_weights(option="--validation.metrics")
-    return Prepared(run, trainer, _prepare_method(run, config, resume))
+        method.scoring.fetch_weights("--validation.metrics")
+    method.prepare(for_training=True)
+    multiple, crop_size = method.size_multiple, getattr(data, "crop_size", 0)
+    require(crop_size % multiple == 0, f"{settings.name} needs a data.crop_size that is a multiple of {multiple}.")
+    require(any(tensor.requires_grad for tensor in method.parameters()), f"{settings.name} has nothing to train.")
+    if parsed.init_weights and not resume:
+        restore(method, Checkpoint.read(parsed.init_weights))
+    method.run_config = settings.config
+    earlier = resume.origin if resume else replace(method.origin or Origin({}), run_id=new_run_id())
+    method.origin = replace(earlier, config=settings.config)
+    return method, data, validation
 
 
-def _require_resumable(resume: Checkpoint, config: Config) -> None:
+def _give_optimization(method: Method, settings: Settings) -> None:
+    """What the config leaves open stays as the method was built."""
+    schedule = settings.build("schedule")
+    method.optimizer = settings.factory("optimizer") or method.optimizer
+    own = method.lr_scheduler if schedule == Schedule() else None
+    method.lr_scheduler = settings.factory("lr_scheduler") or own or schedule
+    method.lr_scheduler_interval = settings.parsed.lr_scheduler_interval or method.lr_scheduler_interval
+
+
+def _require_resumable(resume: Checkpoint, settings: Settings) -> None:
     require("optimizer_states" in resume.content, f"{resume.path} holds weights alone. Give it as --init_weights.")
-    saved = resume.origin.config["optimizer"]["class_path"]
+    stored, config = resume.origin.config, settings.config
     require(
-        config["optimizer"]["class_path"] == saved,
-        f"{resume.path} holds the state of {saved}. To change the optimiser, give it as --init_weights.",
+        config["init_weights"] in (None, stored.get("init_weights")),
+        "Give --ckpt_path to go on with a run, or --init_weights to start a fresh one, not both.",
     )
+    for section in ("optimizer", "lr_scheduler"):
+        then, now = (each.get(section) or {} for each in (stored, config))
+        then = then if isinstance(then, dict) else now  # it was given in Python
+        kinds = [each.get("class_path", "torch.optim.Adam" * (section == "optimizer")) for each in (then, now)]
+        # A scheduler's state holds its settings and the learning rate, and they would replace the new ones.
+        changed = config["lr_scheduler"] and merge(now, then) != merge(now)
+        require(
+            kinds[0] == kinds[1] and not changed,
+            f"{resume.path} holds the state of another {section} than this one. To change it, give the checkpoint as "
+            "--init_weights.",
+        )
 
 
-def _prepare_trainer(run: Namespace) -> Trainer:
-    section, data, multiple = run.trainer, run.data, run.model.size_multiple
-    require(run.save_every > 0, "save_every must be positive.")
-    require(
-        max(section.max_steps, section.max_epochs or 0) > 0, "Say how long to train: trainer.max_steps or max_epochs."
-    )
-    require(data.crop_size % multiple == 0, f"{run.name} needs a data.crop_size that is a multiple of {multiple}.")
-    data.stream(held_out=False)
-    trainer = make_trainer(
-        section,
-        max_epochs=-1,  # the stream of samples is one endless epoch
-        val_check_interval=run.validation.every * section.accumulate_grad_batches,
-        check_val_every_n_epoch=None,
-        **({} if data.validation_share else {"limit_val_batches": 0}),
-    )
-    if section.max_epochs and section.max_epochs > 0:
-        per_update = data.batch_size * trainer.num_devices * trainer.num_nodes * section.accumulate_grad_batches
-        steps = math.ceil(section.max_epochs * data.epoch_size / per_update)
-        trainer.fit_loop.epoch_loop.max_steps = min(steps, section.max_steps) if section.max_steps > 0 else steps
-    return trainer
-
-
-def _prepare_method(run: Namespace, config: Config, resume: Checkpoint | None) -> Origin:
-    method: Method = run.model
-    initial = Checkpoint.read(checkpoint_path(run.init_weights)) if run.init_weights and not resume else None
-    method.configure_model()
-    method.prepare_training()
-    make_ready(method, initial)
-    require(any(tensor.requires_grad for tensor in method.parameters()), f"{run.name} has nothing to train.")
-    earlier = resume or initial
-    sources = [*(earlier.origin.training_data if earlier else []), *run.data.describe_training()]
-    return Origin(config, list(dict.fromkeys(sources)), resume.origin.run_id if resume else uuid.uuid4().hex[:12])
-
-
-def make_optimizer(section: Config, precision: str, method: Method) -> Optimizer:
-    """Adam runs fused unless told otherwise. In fp16 it does not, since Lightning could not then clip gradients."""
-    given = section.get("init_args", {})
-    undecided = given.get("fused") is None and given.get("foreach") is None
-    if section["class_path"] in {"torch.optim.Adam", "torch.optim.AdamW"} and undecided and precision != "16-mixed":
-        section = merge(section, {"init_args.fused": True})
-    try:
-        return instantiate_class(method.parameter_groups(), section)
-    except ValueError as error:
-        raise UserError(f"The optimizer's settings are wrong: {error}") from error
-
-
-@contextmanager
-def _recording(
-    trainer: Trainer, run: Namespace, origin: Origin, out: Path, resume: Checkpoint | None
-) -> Iterator[None]:
-    """The first rank's part: it holds the run's folder, and writes the logs."""
-    with run_folder.claim(out, resume), run.wandb.loggers(out, run.name, origin) as tracking:
-        trainer.loggers = [CSVLogger(out, name="logs"), *tracking]
-        yield
+def _trainer(
+    settings: Settings,
+    arguments: dict[str, Any],
+    method: Method,
+    data: Any,
+    validation: Validation,
+    last: LastCheckpoint,
+) -> Trainer:
+    folder, metric = last.folder, method.selecting_metric
+    validates = has_validation(data) and arguments["limit_val_batches"] != 0
+    arguments = arguments | {"default_root_dir": folder}
+    arguments |= validation.cadence(arguments) if validates else {"limit_val_batches": 0}
+    callbacks: list[Callback] = [settings.build("ema"), Finite(folder)]
+    if isinstance(method.lr_scheduler, Schedule) and not is_overridden("configure_optimizers", method, Method):
+        callbacks.append(ConfiguredOptimizer())
+    if not arguments["fast_dev_run"]:  # which leaves nothing behind
+        callbacks += [RunRecord(folder, settings.config), Panel(folder / "pictures", validation.pictures)]
+        if arguments["enable_checkpointing"] is not False and not arguments["barebones"]:
+            is_higher = validates and method.scoring.catalog[metric].higher_is_better
+            callbacks += [BestCheckpoint(folder, metric, higher_is_better=is_higher), last] if validates else [last]
+    return make_trainer(arguments, callbacks, settings.checkpoint)

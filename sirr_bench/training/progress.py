@@ -1,52 +1,37 @@
-"""Progress bars that count updates and images. Lightning's own counts batches in epochs, and a run here has none."""
+"""Lightning's progress bar, on standard error, and with the count of the run's updates."""
 
+import io
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from typing import Any
 
 from lightning.pytorch import LightningModule, Trainer
-from lightning.pytorch.callbacks import ProgressBar
-from tqdm import tqdm
+from lightning.pytorch.callbacks import TQDMProgressBar
 
 
-class Progress(ProgressBar):
+class Progress(TQDMProgressBar):
     def __init__(self) -> None:
-        super().__init__()
-        self._shown = True
+        super().__init__(refresh_rate=1 if sys.stderr.isatty() else 100)  # a log file keeps every refresh
 
-    def disable(self) -> None:
-        self._shown = False
+    def init_train_tqdm(self) -> Any:
+        return _on_standard_error(super().init_train_tqdm, in_logs=True)
 
-    def enable(self) -> None:
-        self._shown = True
+    def init_validation_tqdm(self) -> Any:
+        return _on_standard_error(super().init_validation_tqdm)
 
-    def _bar(self, label: str, total: float, **options: Any) -> tqdm:
-        return tqdm(desc=label, total=total, disable=not self._shown, mininterval=1, dynamic_ncols=True, **options)
+    def init_test_tqdm(self) -> Any:
+        return _on_standard_error(super().init_test_tqdm)
 
-    def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        self._updates = self._bar("Training", trainer.max_steps, initial=trainer.global_step, unit="update")
+    def on_train_start(self, trainer: Trainer, *_: Any) -> None:
+        super().on_train_start()
+        self.on_train_epoch_start(trainer)  # a run that resumes within an epoch would have no total
 
-    def on_train_batch_end(self, trainer: Trainer, pl_module: LightningModule, *_: Any) -> None:
-        if trainer.global_step % trainer.log_every_n_steps == 0:  # type: ignore[attr-defined]
-            logged = trainer.callback_metrics
-            shown: dict[str, str] = {
-                name: f"{logged[name]:.4g}" for name in ("train/loss", "val/psnr") if name in logged
-            }
-            self._updates.set_postfix(shown, refresh=False)
-        self._updates.update(trainer.global_step - self._updates.n)
+    def get_metrics(self, trainer: Trainer, pl_module: LightningModule) -> dict[str, Any]:
+        shown = {name: value for name, value in super().get_metrics(trainer, pl_module).items() if name != "v_num"}
+        return {"update": f"{trainer.global_step}/{trainer.estimated_stepping_batches}"} | shown
 
-    def on_train_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        self._updates.close()
 
-    def on_validation_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        self._images = self._bar("Validating", self.total_val_batches, unit="image", leave=False, delay=2)
-
-    def on_test_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        self._images = self._bar("Testing", sum(trainer.num_test_batches), unit="image", leave=False, delay=2)
-
-    def on_validation_batch_end(self, *_: Any, **__: Any) -> None:
-        self._images.update()
-
-    def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        self._images.close()
-
-    on_test_batch_end = on_validation_batch_end
-    on_test_end = on_validation_end
+def _on_standard_error(make_bar: Callable[[], Any], *, in_logs: bool = False) -> Any:
+    with redirect_stdout(sys.stderr if in_logs or sys.stderr.isatty() else io.StringIO()):
+        return make_bar()

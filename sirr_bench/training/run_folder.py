@@ -1,6 +1,5 @@
 """One folder a run: choosing it, and keeping other runs out of it."""
 
-import os
 import re
 import uuid
 from collections.abc import Iterator
@@ -13,8 +12,6 @@ from sirr_bench.checkpoints.format import Checkpoint
 from sirr_bench.config.yaml_files import read_yaml
 from sirr_bench.errors import UserError, require
 
-# Lightning starts the other local ranks by running the command again. They learn the folder from here.
-_INHERITED = "SIRR_BENCH_RUN_FOLDER"
 # A config that `fit` wrote has every section, even those that a person would leave to their defaults.
 _RESOLVED = {"name", "seed", "optimizer", "schedule", "ema", "validation", "wandb", "save_every", "init_weights"}
 
@@ -36,15 +33,14 @@ def config_file(folder: Path) -> Path:
     return folder / "config.yaml"
 
 
-def new_folder(parent: str, name: str, *, launched_externally: bool) -> Path:
-    """A fresh folder under `parent` that every rank agrees on."""
-    if os.environ.get("LOCAL_RANK", "0") != "0" and _INHERITED in os.environ:
-        return Path(os.environ[_INHERITED])
-    require(not launched_externally, "Ranks that are started separately cannot agree on a new folder: pass --out.")
+def how_to_resume(folder: Path) -> str:
+    return f"Go on with --ckpt_path {last_checkpoint(folder)}" if last_checkpoint(folder).exists() else ""
+
+
+def new_folder(parent: str | Path, name: str) -> Path:
+    """A fresh folder under `parent`. Each rank makes up its own, and the first rank's is the one that is used."""
     plain_name = re.sub(r"[^\w.-]+", "-", name).strip("-").lower()
-    folder = Path(parent, f"{plain_name}-{datetime.now():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}")
-    os.environ[_INHERITED] = str(folder)
-    return folder
+    return Path(parent, f"{plain_name}-{datetime.now():%Y%m%d-%H%M%S}-{uuid.uuid4().hex[:4]}")
 
 
 @contextmanager

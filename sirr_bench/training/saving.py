@@ -1,116 +1,153 @@
-"""When a run saves its state, and when it refuses to."""
+"""A run's two checkpoints: the newest state, and the best on the validation data."""
 
 import math
 from pathlib import Path
 from typing import Any
 
 import torch
-from lightning.pytorch import Callback, LightningModule, Trainer
+from lightning.pytorch import LightningModule, Trainer
+from lightning.pytorch.callbacks import Checkpoint as CheckpointCallback
+from lightning.pytorch.callbacks import ModelCheckpoint
 
 from sirr_bench.checkpoints.format import Origin
-from sirr_bench.config.files import write_config
-from sirr_bench.errors import UserError
+from sirr_bench.methods.base import Method
 from sirr_bench.training import run_folder
+from sirr_bench.training.guards import on_any_rank
 from sirr_bench.training.signals import STOPPED, take_over_signals
 
+#: The settings of `data` that leave the validation data as they are.
+_TRAINING_ONLY = {"root", "batch_size", "epoch_size", "test", "workers"}
 
-class Saving(Callback):
-    """Keeps the newest state in `last.ckpt`, and the best on the validation split in `best.ckpt`."""
 
-    def __init__(self, folder: Path, origin: Origin, every: int, select_by: str, higher_is_better: bool) -> None:
-        self.higher_is_better = higher_is_better
-        self.folder, self.origin, self.every, self.select_by = folder, origin, every, select_by
-        self.last_path, self.best_path = run_folder.last_checkpoint(folder), run_folder.best_checkpoint(folder)
-        self.best = -math.inf
-        self._step = self._saved_step = 0
-        self._signalled = False
+class BestCheckpoint(ModelCheckpoint):
+    """`best.ckpt`. Its score survives a move of the run's folder, and does not survive a change of validation data."""
+
+    def __init__(self, folder: Path, metric: str, *, higher_is_better: bool) -> None:
+        path, mode = run_folder.best_checkpoint(folder), "max" if higher_is_better else "min"
+        super().__init__(
+            path.parent,
+            path.stem,
+            f"val/{metric}",
+            mode=mode,
+            save_on_train_epoch_end=False,
+            enable_version_counter=False,
+        )
+        self._input_key = f"val_input/{metric}"
+        self._stored: dict[str, Any] = {}
+        self._data_differ = False
+
+    @property
+    def state_key(self) -> str:
+        return "BestCheckpoint"
 
     def state_dict(self) -> dict[str, Any]:
-        return {"best": self.best, "select_by": self.select_by}
+        if self.best_model_score is None:
+            return self._stored
+        return self._stored | {"monitor": self.monitor, "score": float(self.best_model_score)}
+
+    def on_load_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
+        assert isinstance(pl_module, Method) and pl_module.run_config
+        earlier, now = Origin.of(checkpoint).config.get("data", {}), pl_module.run_config["data"]
+        self._data_differ = any(earlier.get(key) != now.get(key) for key in {*earlier, "val"} - _TRAINING_ONLY)
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        if state_dict["select_by"] == self.select_by and self.best_path.exists():
-            self.best = state_dict["best"]
+        self._stored = state_dict
+
+    def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        if trainer.sanity_checking or self.monitor not in trainer.callback_metrics:  # as NIQE is, on small crops
+            return
+        if self.best_model_score is None:
+            self._take_over(trainer)
+        super().on_validation_end(trainer, pl_module)
+
+    def _take_over(self, trainer: Trainer) -> None:
+        """Go on from the stored score if it was made on these data, which the score of the unprocessed input tells."""
+        stored, path = self._stored, Path(self.format_checkpoint_name({}))
+        self._stored = {"input": float(trainer.callback_metrics.get(self._input_key, 0))}
+        same_data = (
+            math.isclose(stored["input"], self._stored["input"], rel_tol=1e-5)
+            if "input" in stored
+            else not self._data_differ
+        )
+        if not (stored and self.file_exists(str(path), trainer)):
+            return
+        if same_data and stored["monitor"] == self.monitor:
+            self.best_model_path = self.kth_best_model_path = str(path)
+            self.best_model_score = self.kth_value = torch.tensor(stored["score"])
+            self.best_k_models = {str(path): self.best_model_score}
+        elif trainer.is_global_zero:
+            path.replace(path.with_stem(f"best-before-{trainer.global_step}"))
+
+
+class LastCheckpoint(CheckpointCallback):
+    """`last.ckpt`, saved at the moments from which a run goes on exactly, and when a signal asks the run to stop.
+
+    ModelCheckpoint saves by updates or after validations, but not both, and not on a signal.
+    """
+
+    def __init__(self, folder: Path, every: int) -> None:
+        self.folder, self.every = folder, every
+        self._step = self._saved_step = 0
+        self._signalled = self._is_due = False
+
+    def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
+        self.folder = trainer.strategy.broadcast(self.folder)  # each rank has made up a name of its own
 
     def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
-        checkpoint.update(self.origin.entry())
+        if isinstance(pl_module, Method) and pl_module.origin:  # its own hook may be overridden
+            checkpoint.update(pl_module.origin.entry())
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self._step = self._saved_step = trainer.global_step
         take_over_signals(trainer, lambda *_: setattr(self, "_signalled", True))
-        if trainer.is_global_zero:  # only now is it certain that this config is the one that trains
-            write_config(run_folder.config_file(self.folder), self.origin.config)
 
-    def on_train_batch_end(self, trainer: Trainer, pl_module: LightningModule, outputs: Any, *_: Any) -> None:
-        if _on_any_rank(trainer, not outputs["loss"].isfinite()):
-            raise self._diverged(trainer)
+    def on_train_batch_end(
+        self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Any, batch_idx: int
+    ) -> None:
         if trainer.global_step == self._step:  # gradients are still accumulating
             return
+        self._is_due = trainer.global_step // self.every > self._step // self.every
         self._step = trainer.global_step
-        if self._step == trainer.max_steps:
-            trainer.should_stop = True  # which makes Lightning validate once more
-        validation_follows = trainer.enable_validation and (
-            trainer.should_stop or self._step * trainer.accumulate_grad_batches % trainer.val_check_batch == 0  # type: ignore[operator]
-        )
-        stopping = _on_any_rank(trainer, self._signalled)
-        if stopping or (self._step % self.every == 0 and not validation_follows):
-            self._save(trainer, self.last_path)
-        if stopping and not validation_follows:  # a resumed run would skip that validation, and might miss its best
-            raise self._stopped(trainer)
+        if _validation_follows(trainer, batch_idx):
+            if on_any_rank(trainer, self._signalled):  # the job may be killed before that validation ends
+                self._save(trainer)
+        # Lightning miscounts the epochs after a checkpoint from an epoch's last batch, or with max_steps from its end.
+        elif not trainer.is_last_batch or trainer.max_steps > 0:
+            self._save_if_due(trainer)
 
     def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        if trainer.sanity_checking:
-            return
-        score = trainer.callback_metrics.get(f"val/{self.select_by}")
-        if score is not None:
-            merit = float(score) if self.higher_is_better else -float(score)
-            if trainer.strategy.broadcast(merit > self.best):
-                self.best = merit
-                self._save(trainer, self.best_path)
-        self._save(trainer, self.last_path)
-        self._stop_if_signalled(trainer)
+        if not trainer.sanity_checking:
+            self._is_due = True
+            self._save_if_due(trainer)
+
+    def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        self._save_if_due(trainer)
 
     def on_train_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        if self._saved_step != trainer.global_step:
-            self._save(trainer, self.last_path)
-        self._stop_if_signalled(trainer)
+        self._is_due = self._saved_step != trainer.global_step
+        self._save_if_due(trainer)
 
-    def _save(self, trainer: Trainer, path: Path) -> None:
-        if _on_any_rank(trainer, not _is_sound(trainer)):
-            raise self._diverged(trainer)
+    def _save_if_due(self, trainer: Trainer) -> None:
+        is_due, self._is_due, stopping = self._is_due, False, on_any_rank(trainer, self._signalled)
+        if is_due or (stopping and self._saved_step != trainer.global_step):
+            self._save(trainer)
+        if stopping:
+            trainer.print(
+                f"\nStopped by a signal at update {trainer.global_step}. {run_folder.how_to_resume(self.folder)}"
+            )
+            raise SystemExit(STOPPED)
+
+    def _save(self, trainer: Trainer) -> None:
         for logger in trainer.loggers:  # first, so that a kill leaves no gap in the logs
             logger.save()
-        trainer.save_checkpoint(path, weights_only=False)
+        trainer.save_checkpoint(run_folder.last_checkpoint(self.folder), weights_only=False)
         self._saved_step = trainer.global_step
 
-    def _stop_if_signalled(self, trainer: Trainer) -> None:
-        if _on_any_rank(trainer, self._signalled):
-            raise self._stopped(trainer)
 
-    def _stopped(self, trainer: Trainer) -> SystemExit:
-        trainer.print(f"\nStopped by a signal at update {trainer.global_step}. {self._how_to_resume()}")
-        return SystemExit(STOPPED)
-
-    def _diverged(self, trainer: Trainer) -> UserError:
-        return UserError(
-            f"The loss or the weights stopped being finite at update {trainer.global_step}; the checkpoints are "
-            f"untouched. Lower the learning rate, or set --trainer.precision 32-true. {self._how_to_resume()}"
-        )
-
-    def _how_to_resume(self) -> str:
-        return f"Go on with --ckpt_path {self.last_path}" if self.last_path.exists() else ""
-
-
-def _is_sound(trainer: Trainer) -> bool:
-    """Running statistics and the optimiser's moments can overflow while the loss and the weights stay finite."""
-    module, (optimizer,) = trainer.lightning_module, trainer.optimizers
-    moments = [value for state in optimizer.state.values() for value in state.values() if torch.is_tensor(value)]
-    return all(tensor.isfinite().all() for tensor in [*module.parameters(), *moments]) and all(
-        (buffer < math.inf).all()  # a mask may hold −∞
-        for buffer in module.buffers()
-        if buffer.is_floating_point()
-    )
-
-
-def _on_any_rank(trainer: Trainer, decision: bool) -> bool:
-    return trainer.strategy.reduce_boolean_decision(decision, all=False)
+def _validation_follows(trainer: Trainer, batch_idx: int) -> bool:
+    """A run that resumed from before that validation would skip it, and might miss its best."""
+    epochs, batches = trainer.check_val_every_n_epoch, trainer.val_check_batch
+    if not trainer.enable_validation or (epochs and (trainer.current_epoch + 1) % epochs):
+        return False
+    index = batch_idx if epochs else trainer.fit_loop.total_batch_idx
+    return trainer.should_stop or bool(batches and (index + 1) % batches == 0)

@@ -5,6 +5,7 @@ It installs them just before a loop starts, and puts the earlier ones back when 
 """
 
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -19,7 +20,7 @@ STOP_SIGNALS = [signal.SIGTERM, *WARNING_SIGNALS]
 
 def take_over_signals(trainer: Trainer, handler: Any) -> None:
     """Replace Lightning's handlers, and pass on a signal that they have already caught."""
-    for number in STOP_SIGNALS:
+    for number in _settable(STOP_SIGNALS):
         signal.signal(number, handler)
     if trainer.received_sigterm:
         signal.raise_signal(signal.SIGTERM)
@@ -27,12 +28,16 @@ def take_over_signals(trainer: Trainer, handler: Any) -> None:
 
 @contextmanager
 def handling(numbers: list[signal.Signals], handler: Any) -> Iterator[None]:
-    earlier = {number: signal.signal(number, handler) for number in numbers}
+    earlier = {number: signal.signal(number, handler) for number in _settable(numbers)}
     try:
         yield
     finally:
         for number, restored in earlier.items():
             signal.signal(number, restored)
+
+
+def _settable(numbers: list[signal.Signals]) -> list[signal.Signals]:
+    return numbers if threading.current_thread() is threading.main_thread() else []
 
 
 class DefaultSignals(Callback):
@@ -41,4 +46,8 @@ class DefaultSignals(Callback):
     def on_test_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         take_over_signals(trainer, signal.SIG_DFL)
 
-    on_sanity_check_start = on_test_start
+    def on_validation_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        if trainer.state.fn == "validate":
+            self.on_test_start(trainer, pl_module)
+
+    on_sanity_check_start = on_train_start = on_test_start  # LastCheckpoint, if there is one, comes later

@@ -34,23 +34,31 @@ class Tracking:
     group: str | None = None
     mode: Mode | None = None
 
+    def loggers(self, folder: Path) -> list[WandbLogger]:
+        """A logger for the run that `running` starts, unless W&B is off."""
+        return [] if self._mode == "disabled" else [_ExpendableLogger(save_dir=folder, mode="disabled")]
+
+    @property
+    def _mode(self) -> str:
+        return self.mode or os.environ.get("WANDB_MODE") or "online"
+
     @contextmanager
-    def loggers(self, folder: Path, name: str, origin: Origin) -> Iterator[list[WandbLogger]]:
-        """A logger that continues the checkpoint's W&B run, unless W&B is off. Call it on the first rank alone."""
+    def running(self, folder: Path, name: str, origin: Origin) -> Iterator[None]:
+        """Start the W&B run, or continue the checkpoint's. Call it on the first rank alone."""
         run = self._start(folder, name, origin)
         if run is None:
-            yield []
+            yield
             return
         exit_code = 1
         try:
-            yield [_ExpendableLogger(experiment=run, save_dir=folder)]
+            yield
             exit_code = 0
         finally:
             with _surviving(f"W&B has not got all of the run. `wandb sync {Path(run.dir).parent}` uploads the rest"):
                 run.finish(exit_code)
 
     def _start(self, folder: Path, name: str, origin: Origin) -> Any:
-        mode = self.mode or os.environ.get("WANDB_MODE") or "online"
+        mode = self._mode
         if mode == "disabled":
             return None
         os.environ.setdefault("WANDB_SILENT", "true")

@@ -1,99 +1,115 @@
-"""Lightning's Trainer with this project's defaults, and a method made ready to run."""
+"""Lightning's Trainer, with this project's defaults wherever the user has left an argument open."""
 
 import logging
+import os
 import tempfile
 import uuid
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import torch
-from jsonargparse import Namespace
 from lightning.pytorch import Callback, Trainer
-from lightning.pytorch.plugins.environments import ClusterEnvironment, LightningEnvironment, TorchElasticEnvironment
+from lightning.pytorch.callbacks import Checkpoint as CheckpointCallback
+from lightning.pytorch.callbacks import ProgressBar
+from lightning.pytorch.plugins import CheckpointIO, Precision
+from lightning.pytorch.plugins.environments import LightningEnvironment
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
-from sirr_bench._system.hardware import default_device, default_precision, reuse_freed_memory
-from sirr_bench.checkpoints.format import AtomicCheckpointIO, Checkpoint, Weights
+from sirr_bench._system import hardware, launchers
+from sirr_bench.checkpoints.format import AtomicCheckpointIO, Checkpoint
 from sirr_bench.config.files import as_list
 from sirr_bench.errors import UserError, require
-from sirr_bench.methods.base import Method
 from sirr_bench.training.progress import Progress
 from sirr_bench.training.signals import DefaultSignals
 
-_PRECISIONS = {"32-true", "bf16-mixed", "16-mixed"}
 
-
-def make_trainer(section: Namespace, **managed: Any) -> Trainer:
-    """A Trainer from the config's `trainer` section. Ranks are not started until it runs."""
-    _quieten_lightning()
-    arguments = dict(vars(section))
-    if arguments["accelerator"] == "auto":
-        arguments["accelerator"] = default_device().type
-    device = torch.device("cpu") if arguments["accelerator"] == "cpu" else default_device()
-    arguments["precision"] = arguments["precision"] or default_precision(device)
-    arguments["num_sanity_val_steps"] = arguments["num_sanity_val_steps"] or 0
-    arguments["enable_model_summary"] = bool(arguments["enable_model_summary"])
-    arguments["plugins"] = [*as_list(arguments["plugins"]), AtomicCheckpointIO()]
-    progress = [] if arguments["enable_progress_bar"] is False else [Progress()]
-    arguments["callbacks"] = [*as_list(arguments["callbacks"]), DefaultSignals(), *progress]
-    fixed: dict[str, Any] = {"logger": False, "enable_checkpointing": False, "use_distributed_sampler": False}
-    # Under SLURM, Lightning silently loads any hpc_ckpt_*.ckpt that it finds in its root folder. This one never exists.
-    fixed["default_root_dir"] = Path(tempfile.gettempdir(), uuid.uuid4().hex)
+def make_trainer(
+    arguments: dict[str, Any], callbacks: Sequence[Callback] = (), resumes: Checkpoint | None = None
+) -> Trainer:
+    """`callbacks` run after the user's own. Ranks are not started until the Trainer runs."""
+    own, plugins = as_list(arguments["callbacks"]), as_list(arguments["plugins"])
+    accelerator = hardware.default_device().type if arguments["accelerator"] == "auto" else arguments["accelerator"]
+    defaults: dict[str, Any] = {
+        "num_sanity_val_steps": 0,
+        "enable_model_summary": False,
+        "logger": False,
+        # Under SLURM, Lightning silently loads any hpc_ckpt_*.ckpt in its root folder. This one does not exist.
+        "default_root_dir": Path(tempfile.gettempdir(), uuid.uuid4().hex),
+    }
+    if not any(isinstance(callback, CheckpointCallback) for callback in (*own, *callbacks)):
+        defaults["enable_checkpointing"] = False
+    if not any(isinstance(plugin, Precision) for plugin in plugins):
+        device = torch.device("cpu") if accelerator == "cpu" else hardware.default_device()
+        defaults["precision"] = hardware.default_precision(device)
+    if not any(isinstance(plugin, CheckpointIO) for plugin in plugins):
+        plugins.append(AtomicCheckpointIO(resumes))
+    has_bar = any(isinstance(callback, ProgressBar) for callback in own)
+    if not (has_bar or arguments["barebones"] or arguments["enable_progress_bar"] is False):
+        own.append(Progress())
+    arguments = arguments | {name: value for name, value in defaults.items() if arguments[name] is None}
+    arguments |= {"accelerator": accelerator, "plugins": plugins, "callbacks": [*own, DefaultSignals(), *callbacks]}
+    if not isinstance(arguments["val_check_interval"], int | str | dict | timedelta):
+        arguments["check_val_every_n_epoch"] = arguments["check_val_every_n_epoch"] or 1  # which is Lightning's default
+    launchers.spell_out_tasks_per_node()
     try:
-        trainer = Trainer(**arguments | fixed | managed)
-    except (MisconfigurationException, TypeError, ValueError) as error:
+        trainer = Trainer(**arguments)
+    except (MisconfigurationException, TypeError, ValueError, RuntimeError) as error:
         raise UserError(f"The trainer's settings cannot be used here: {error}") from error
-    require(trainer.precision in _PRECISIONS, f"trainer.precision must be one of {', '.join(sorted(_PRECISIONS))}.")
-    cluster, wanted = _cluster(trainer), trainer.num_devices * trainer.num_nodes
-    if cluster and not isinstance(cluster, LightningEnvironment):
-        require(
-            cluster.world_size() == wanted,
-            f"--trainer.devices × --trainer.num_nodes is {wanted}, but {cluster.world_size()} were started. "
-            "Start one rank a device: srun --ntasks-per-node, or torchrun --nproc-per-node.",
-        )
+    known = get_args(hardware.Precision)
+    require(trainer.precision in known, f"trainer.precision must be one of {', '.join(known)}.")
+    _require_all_ranks(trainer)
     return trainer
 
 
-def add_callbacks(trainer: Trainer, *callbacks: Callback) -> None:
-    """They run in the order given, after the user's own."""
-    trainer.callbacks.extend(callbacks)  # type: ignore[attr-defined]
+def _require_all_ranks(trainer: Trainer) -> None:
+    """Lightning ignores the launcher when it is told of one device, and each copy of the command would train alone."""
+    wanted, started = trainer.num_devices * trainer.num_nodes, launchers.started_ranks()
+    cluster = getattr(trainer.strategy, "cluster_environment", None)
+    if cluster:
+        started = wanted if isinstance(cluster, LightningEnvironment) else cluster.world_size()
+    advice = "Start one rank a device: srun --ntasks-per-node, or torchrun --nproc-per-node."
+    require(
+        started in (0, wanted),
+        f"--trainer.devices × --trainer.num_nodes is {wanted}, but {started} were started. {advice}",
+    )
+    try:
+        if cluster:
+            cluster.validate_settings(trainer.num_devices, trainer.num_nodes)
+    except ValueError as error:
+        raise UserError(f"The ranks are not spread as --trainer.devices and num_nodes say. {advice}") from error
 
 
 def is_first_rank(trainer: Trainer) -> bool:
     """Unlike `trainer.is_global_zero`, this is right before the ranks have met."""
-    cluster = _cluster(trainer)
+    cluster = getattr(trainer.strategy, "cluster_environment", None)
     if isinstance(cluster, LightningEnvironment):
         return cluster.node_rank() == 0 and cluster.local_rank() == 0
     return cluster is None or cluster.global_rank() == 0
 
 
-def launched_externally(trainer: Trainer) -> bool:
-    """Whether torchrun, SLURM or the user starts the ranks, and not Lightning."""
-    cluster = _cluster(trainer)
-    external = cluster is not None and (trainer.num_nodes > 1 or cluster.creates_processes_externally)
-    return external and trainer.num_devices * trainer.num_nodes > 1
+def keep_threads(trainer: Trainer) -> None:
+    """Lightning would share the threads out among CPU ranks, and a kernel's rounding depends on their number."""
+    if trainer.num_devices > 1 and trainer.strategy.root_device.type == "cpu":
+        os.environ.setdefault("OMP_NUM_THREADS", str(torch.get_num_threads()))
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
-def make_ready(method: Method, checkpoint: Checkpoint | None, weights: Weights | None = None) -> None:
-    """Load the method's frozen parts and, if given, the checkpoint's weights."""
-    reuse_freed_memory()
-    method.configure_model()
-    if checkpoint:
-        method.load_state_dict(checkpoint.state(weights))
-    method.to(memory_format=torch.channels_last)
-
-
-def _cluster(trainer: Trainer) -> ClusterEnvironment | None:
-    """Lightning ignores the launcher when it is told of one device, though torchrun may have started several ranks."""
-    launcher = TorchElasticEnvironment() if TorchElasticEnvironment.detect() else None
-    return getattr(trainer.strategy, "cluster_environment", launcher)
-
-
-def _quieten_lightning() -> None:
-    """Its hints are about choices that are deliberate here: frozen modules, no workers on a CPU, no epochs."""
-    for name in ("lightning.pytorch", "lightning.fabric"):
-        logging.getLogger(name).setLevel(logging.WARNING)
-    warnings.filterwarnings("ignore", category=PossibleUserWarning)
-    warnings.filterwarnings("ignore", category=FutureWarning, module="lightning")
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Without Lightning's hints about choices that are deliberate here, and with its refusals as one line."""
+    with warnings.catch_warnings(), ExitStack() as stack:
+        for logger in map(logging.getLogger, ("lightning.pytorch", "lightning.fabric")):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.WARNING)
+        warnings.filterwarnings("ignore", category=PossibleUserWarning)
+        warnings.filterwarnings("ignore", category=FutureWarning, module="lightning")
+        warnings.filterwarnings("ignore", "Checkpoint directory .* is not empty|There is a wandb run already")
+        try:
+            yield
+        except MisconfigurationException as error:
+            raise UserError(str(error)) from error

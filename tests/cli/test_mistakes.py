@@ -5,8 +5,7 @@ from torch import nn
 
 from sirr_bench.cli.main import COMMANDS, usage
 from sirr_bench.config.files import load_config
-from sirr_bench.config.settings import resolve
-from tests.running import refusal
+from tests.running import refusal, settings
 
 
 class Choosy(nn.Module):
@@ -55,7 +54,7 @@ def test_in_a_config(capsys, tmp_path, text, message):
 def test_exponents_without_a_point_are_numbers(tmp_path):
     text = "extends: rddm/debug.yaml\r\noptimizer: {lr: 1e-5, betas: [9e-1, 99E-2]}\r\n"
     (tmp_path / "mine.yaml").write_bytes(text.encode("utf-16"))
-    adam = resolve(load_config(tmp_path / "mine.yaml"))["optimizer"]["init_args"]
+    adam = settings(load_config(tmp_path / "mine.yaml")).config["optimizer"]["init_args"]
     assert (adam["lr"], adam["betas"]) == (0.00001, [0.9, 0.99])
 
 

@@ -2,11 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 import torch
-from torch.utils.data import DataLoader
 
 from sirr_bench.data.module import ReflectionData, WeightedSet
 from sirr_bench.data.split import split_by_scene
-from sirr_bench.data.stream import RankBatches, collate, to_batch
+from sirr_bench.data.stream import collate, to_batch
 from sirr_bench.errors import UserError
 from sirr_bench.images import read_pixels, write_pixels
 from tests.running import write_pairs
@@ -31,17 +30,19 @@ def test_sources_are_drawn_by_weight_and_pairs_stay_aligned(data):
     assert [bool(drawn) for drawn in batch.parameters] == [bool(prompt) for prompt in batch.prompts] == (~real).tolist()
 
 
-def test_samples_do_not_depend_on_batch_size_workers_or_ranks(data):
-    def mixtures(size, ranks, workers):
-        stream, samplers = data.stream(held_out=False), [RankBatches(0, size, rank, ranks) for rank in range(ranks)]
-        loaders = [
-            iter(DataLoader(stream, batch_sampler=each, collate_fn=collate, num_workers=workers)) for each in samplers
-        ]
-        steps = range(12 // (size * ranks))
-        return torch.cat([to_batch(next(loader), data.recipe).mixture for _ in steps for loader in loaders])
+def test_samples_do_not_depend_on_batch_size_workers_ranks_or_epochs(data, monkeypatch):
+    def mixtures(size, ranks, workers, epochs=1):
+        monkeypatch.setattr(ReflectionData, "ranks", ranks)
+        shares = []
+        for rank in range(ranks):
+            monkeypatch.setattr(ReflectionData, "rank", rank)
+            own = ReflectionData(**data.hparams | {"batch_size": size, "workers": workers, "epoch_size": 12 // epochs})
+            shares.append([batch.mixture for loader in [own.train_dataloader()] * epochs for batch in loader])
+        return torch.cat([mixture for step in zip(*shares, strict=True) for mixture in step])
 
+    assert len(mixtures(12, 1, 0)) == 12
     assert torch.equal(mixtures(12, 1, 0), mixtures(2, 3, 0))
-    assert torch.equal(mixtures(12, 1, 0), mixtures(3, 1, 2))
+    assert torch.equal(mixtures(12, 1, 0), mixtures(3, 1, 2, epochs=2))
 
 
 def test_validation_shares_no_image_with_training_and_ignores_the_seed(data):

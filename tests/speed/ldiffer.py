@@ -17,15 +17,13 @@ from torch.nn import functional as F
 
 from sirr_bench._system.hardware import autocast
 from sirr_bench.config.files import load_config, merge
-from sirr_bench.config.settings import build, resolve
 from sirr_bench.data import randomness
 from sirr_bench.methods.inference import separate
 from sirr_bench.methods.ldiffer.architectures import SD15
 from sirr_bench.methods.ldiffer.backbone import Backbone
-from sirr_bench.training.fit import make_optimizer
-from sirr_bench.training.trainer import make_ready
 from tests import seeded
 from tests.methods.ldiffer import references
+from tests.running import built, settings
 from tests.speed.networks import DEVICE, PRECISION, on_device, update
 from tests.speed.timing import Timing, report
 
@@ -43,15 +41,15 @@ def clock():
 
 def untrained():
     overrides = {"model.init_args": {"gradient_checkpointing": False, "prompt_dropout": 0}}
-    config = resolve(merge(load_config("ldiffer/paper.yaml"), overrides))
-    method = build(config).model
+    config = settings(merge(load_config("ldiffer/paper.yaml"), overrides)).config
+    method = built(config)
     method.build_on(Backbone.untrained(SD15))
     with torch.no_grad():
         for parameter in method.branches.parameters():
             if not parameter.any():
                 parameter.normal_(0, 0.01)
     batch = replace(on_device(seeded.batch(384, [True])), prompts=[PROMPTS[0]], negative_prompts=[PROMPTS[1]])
-    return method, config, batch
+    return method, batch
 
 
 def fifty_steps(unet, sample):
@@ -71,8 +69,8 @@ def fifty_steps(unet, sample):
 
 
 def ours(updates):
-    method, config, batch = untrained()
-    make_ready(method, None)
+    method, batch = untrained()
+    method.prepare()
     method.to(DEVICE)
     method.backbone.diffusion.timesteps = lambda *_: GRID
     first_copy = method.branches.copies[0]
@@ -80,12 +78,13 @@ def ours(updates):
         "sampling",
         fifty_steps(first_copy, lambda: separate(method.eval(), batch.observation(), PRECISION).transmission),
     )
-    optimizer = make_optimizer(merge(config["optimizer"], {"init_args.lr": 0}), PRECISION, method)
+    method.learning_rate = 0
+    optimizer = method.build_optimizer(PRECISION)
     yield "training", timed_updates(lambda: update(method, optimizer, batch, PRECISION), updates)
 
 
 def peer(updates, precision):
-    method, _, batch = untrained()
+    method, batch = untrained()
     nets = references.Networks(method)
     del method.branches
     trained = torch.nn.ModuleList([nets.colour, nets.structure]).to(DEVICE)

@@ -6,27 +6,25 @@ from dataclasses import fields, replace
 import torch
 from torch.nn import functional as F
 
-from sirr_bench._system.hardware import autocast, default_device, default_precision
+from sirr_bench._system.hardware import autocast, default_device, default_precision, reuse_freed_memory
 from sirr_bench.config.files import load_config, merge
-from sirr_bench.config.settings import build, resolve
 from sirr_bench.methods.inference import observe, separate
 from sirr_bench.studies.costs import peak_allocation
-from sirr_bench.training.fit import make_optimizer
-from sirr_bench.training.trainer import make_ready
 from tests import seeded
+from tests.running import built, settings
 from tests.speed import peers
 from tests.speed.timing import race, report
 
 DEVICE = default_device()
 PRECISION = default_precision(DEVICE)
+reuse_freed_memory()  # as the command line does. The peers get it too
 
 
 def paper_method(name):
     config = load_config(name)
-    config = resolve(merge(config, {"model.init_args.vgg_weights": "random"} if "baselines" in name else {}))
-    method = build(config).model
-    method.prepare_training()
-    make_ready(method, None)
+    config = settings(merge(config, {"model.init_args.vgg_weights": "random"} if "baselines" in name else {})).config
+    method = built(config)
+    method.prepare(for_training=True)
     with torch.no_grad():
         for parameter in method.parameters():
             if parameter.requires_grad and not parameter.any():  # or a block behind a closed gate would go unchecked
@@ -84,7 +82,8 @@ def update(method, optimizer, batch, precision, clip=None):
 def training(label, ours, config, peer, batch, target, rounds):
     """The rate is zero, so that all keep the same weights and their losses can be compared."""
     clip = config["trainer"].get("gradient_clip_val")
-    own = make_optimizer(merge(config["optimizer"], {"init_args.lr": 0}), PRECISION, ours)
+    ours.learning_rate = 0
+    own = ours.build_optimizer(PRECISION)
     plain = torch.optim.Adam(peer.parameter_groups(), lr=0)
     contenders = {
         "ours": lambda: update(ours, own, batch, PRECISION, clip),

@@ -6,15 +6,14 @@ import time
 
 import torch
 
-from sirr_bench._system.hardware import autocast, default_precision
+from sirr_bench._system.hardware import autocast, default_precision, reuse_freed_memory
 from sirr_bench.config.files import load_config, merge
-from sirr_bench.config.settings import build
 from sirr_bench.data.stream import collate, to_batch
 from sirr_bench.data.synthesis.path_traced import Mitsuba
 from sirr_bench.data.synthesis.variants import LLVM
-from sirr_bench.training.fit import make_optimizer
-from sirr_bench.training.trainer import make_ready
+from sirr_bench.training.fit import prepare_fit
 from tests.data.synthesis.oracle import CASES, photographs
+from tests.running import settings
 
 CPU = torch.device("cpu")
 
@@ -42,10 +41,9 @@ def against_mitsuba(clock, rounds):
 def against_training(clock, photos, steps):
     """The step is the forward and backward passes and the update, so it is a little shorter than `fit`'s."""
     config = merge(load_config("rddm/small.yaml"), {"data.photos": photos})
-    run = build(config)
-    method, data = run.model, run.data
-    make_ready(method, None)
-    optimizer = make_optimizer(config["optimizer"], default_precision(CPU), method)
+    method, data, _ = prepare_fit(settings(config))
+    optimizer = method.build_optimizer(default_precision(CPU))
+    reuse_freed_memory()
     stream = data.stream(held_out=False)
 
     def make_batch(step):

@@ -18,7 +18,8 @@ class Interrupt(Callback):
         self.batch, self.how, self.rank = batch, how, rank
 
     def on_train_batch_start(self, trainer, pl_module, batch, batch_idx):
-        if batch_idx != self.batch or trainer.global_rank != self.rank:
+        index = trainer.fit_loop.total_batch_idx if trainer.training else batch_idx
+        if index != self.batch or trainer.global_rank != self.rank:
             return
         if self.how.startswith("sig"):
             os.kill(os.getpid(), signal.Signals[self.how.upper()])

@@ -9,9 +9,9 @@ from safetensors.torch import load_file, save_file
 
 from sirr_bench.checkpoints import format as checkpoints
 from sirr_bench.checkpoints.exporting import without_places
-from sirr_bench.cli.layers import parse_layers, sections
 from sirr_bench.cli.parser import command_parser
-from sirr_bench.config.settings import add_model_section
+from sirr_bench.cli.run_options import read_settings
+from sirr_bench.config.sections import PREDICT
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
 from tests.running import FAST_METRICS, TINY_FIT, last, refusal, run, saved, write_pairs
@@ -38,14 +38,14 @@ def metadata(path):
 
 def test_an_export_holds_one_set_of_weights_and_says_how_it_was_made(trained, tmp_path):
     path, checkpoint = trained / "model.safetensors", saved(trained)
-    torch.testing.assert_close(load_file(path), checkpoint["ema"], rtol=0, atol=0)
+    torch.testing.assert_close(load_file(path), dict(checkpoint["state_dict"]), rtol=0, atol=0)
     entry = metadata(path)
-    assert (entry["format_version"], entry["step"], entry["weights"]) == (1, 4, "ema")
+    assert (entry["format_version"], entry["step"], entry["weights"]) == (2, 4, "ema")
     assert entry["training_data"] == checkpoint["sirr_bench"]["training_data"]
     assert entry["config"]["data"]["pairs"] == [{"dataset": ".../pairs", "weight": 1}]
     assert str(trained.parent).encode() not in path.read_bytes()
     raw = export(trained, tmp_path / "raw.safetensors", "--weights", "raw")
-    torch.testing.assert_close(load_file(raw), dict(checkpoint["state_dict"]), rtol=0, atol=0)
+    torch.testing.assert_close(load_file(raw), dict(checkpoint["current_model_state"]), rtol=0, atol=0)
     assert checkpoints.Checkpoint.read(raw).default_weights == "raw"
 
 
@@ -66,7 +66,7 @@ def test_an_export_predicts_and_scores_as_its_checkpoint_does(trained, tmp_path)
     def scored(path):
         run("test", "--ckpt_path", path, "--data.test", trained / "pairs", *FAST_METRICS, "--out", tmp_path / path.name)
         results = Results.read(tmp_path / path.name)
-        results.provenance.checkpoint_hash = ""
+        results.provenance.checkpoint_hash, results.provenance.training_config = "", None  # an export has no places
         return results.average, results.provenance
 
     expected = predicted(last(trained))
@@ -81,16 +81,14 @@ def test_bundled_names_the_packages_model_and_a_path_names_a_file(trained, tmp_p
     shutil.copy(last(trained), "bundled")
 
     def chosen(*arguments):
-        parser = command_parser("predict")
-        add_model_section(parser)
-        _, checkpoint = parse_layers(parser, arguments, *[sections("model")] * 2, default_checkpoint="bundled")
+        checkpoint = read_settings(command_parser("predict"), PREDICT, arguments, "bundled").checkpoint
         return checkpoint and checkpoint.path.name
 
     assert chosen() == chosen("--model.sampling_steps=1") == chosen("--ckpt_path=bundled") == "model.safetensors"
     assert chosen("--ckpt_path=./bundled") == "bundled"
     assert chosen("--config=rddm/debug.yaml") is None
     run(*TINY_FIT, "--out", "tuned", "--init_weights", "bundled", "--optimizer.lr", 0, "--trainer.max_steps", 1)
-    torch.testing.assert_close(saved(tmp_path / "tuned")["state_dict"], saved(trained)["ema"], rtol=0, atol=0)
+    torch.testing.assert_close(saved(tmp_path / "tuned")["state_dict"], saved(trained)["state_dict"], rtol=0, atol=0)
 
 
 def test_an_export_replaces_nothing_unless_told_and_never_its_input(trained, tmp_path, capsys):
@@ -109,9 +107,13 @@ def test_what_an_export_cannot_do_is_refused(trained, tmp_path, capsys):
     again = ("weights", "export", "--out", tmp_path / "again.safetensors", "--ckpt_path")
     assert "--init_weights" in refusal(capsys, "fit", "--ckpt_path", path, "--out", tmp_path / "run")
     assert "no raw weights" in refusal(capsys, *again, path, "--weights", "raw")
-    save_file({"large": torch.tensor([1e5])}, odd, {"sirr_bench": json.dumps(metadata(path))})
+    save_file(
+        {"large": torch.tensor([1e5])},
+        odd,
+        {"sirr_bench": json.dumps({key: value for key, value in metadata(path).items() if key != "sha256"})},
+    )
     assert "large holds values beyond float16" in refusal(capsys, *again, odd, "--float16")
-    save_file({}, odd, {"sirr_bench": json.dumps({"format_version": 2})})
+    save_file({}, odd, {"sirr_bench": json.dumps({"format_version": 3})})
     assert "Upgrade" in refusal(capsys, *again, odd)
     save_file(load_file(path), odd)
     assert "not a whole sirr-bench checkpoint" in refusal(capsys, *again, odd)

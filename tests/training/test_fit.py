@@ -7,11 +7,10 @@ import torch
 import yaml
 from skimage.metrics import peak_signal_noise_ratio
 
+from sirr_bench import load_model
 from sirr_bench._system.files import sole_use
 from sirr_bench.checkpoints import format as checkpoints
-from sirr_bench.config.settings import build
 from sirr_bench.data.stream import collate, to_batch
-from sirr_bench.evaluation.prediction import load_method
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import to_pixels
 from sirr_bench.methods.inference import separate
@@ -28,6 +27,7 @@ from tests.running import (
     rows,
     run,
     saved,
+    settings,
     write_pairs,
 )
 from tests.training.probes import option
@@ -88,7 +88,10 @@ def test_the_run_folder(unbroken):
     assert config == checkpoint["sirr_bench"]["config"]
     assert config["model"]["init_args"]["sampling_steps"] == 2
     assert checkpoint["sirr_bench"]["training_data"][0] == "pairs: 5 pairs, weight 1"
-    assert any(not torch.equal(average, checkpoint["state_dict"][name]) for name, average in checkpoint["ema"].items())
+    assert any(
+        not torch.equal(average, checkpoint["current_model_state"][name])
+        for name, average in checkpoint["state_dict"].items()
+    )
     validated = [row["step"] for row in rows(unbroken / "logs/version_0/metrics.csv") if row["val/psnr"]]
     assert validated == ["3", "5"]
     assert sorted(path.name for path in (unbroken / "pictures").iterdir()) == ["0000004.png", "0000006.png"]
@@ -131,15 +134,15 @@ def test_init_weights_starts_afresh_from_the_average(unbroken, tmp_path):
     run(*FIT, "--out", tmp_path, "--init_weights", last(unbroken), "--optimizer.lr", 0, "--trainer.max_steps", 1)
     started = saved(tmp_path)
     assert started["global_step"] == 1
-    torch.testing.assert_close(started["state_dict"], saved(unbroken)["ema"], rtol=0, atol=0)
+    torch.testing.assert_close(started["state_dict"], saved(unbroken)["state_dict"], rtol=0, atol=0)
     assert "pairs: 5 pairs, weight 1" in started["sirr_bench"]["training_data"]
 
 
-def test_epochs_become_updates_and_each_run_gets_a_folder(tmp_path, monkeypatch):
+def test_an_epoch_is_whole_updates_and_each_run_gets_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for _ in range(2):
         run(*FIT, "--trainer.max_epochs=2", "--data.epoch_size=3", "--data.validation_share=0")
-    assert [saved(folder)["global_step"] for folder in (tmp_path / "runs").iterdir()] == [3, 3]
+    assert [saved(folder)["global_step"] for folder in (tmp_path / "runs").iterdir()] == [4, 4]
 
 
 def test_another_run_is_never_overwritten(unbroken, tmp_path, capsys):
@@ -170,7 +173,7 @@ def test_a_run_replaces_no_config_of_the_users_and_joins_no_live_run(tmp_path, c
 
 def test_validation_scores_the_saved_average(unbroken):
     checkpoint = checkpoints.Checkpoint.read(last(unbroken))
-    method, data = load_method(checkpoint), build(checkpoint.origin.config).data
+    method, data = load_model(checkpoint.path), settings(checkpoint.origin.config).build("data")
     scores = []
     for index in range(data.validation_count):
         batch = to_batch(collate([data.stream(held_out=True)[index]]), data.recipe)
@@ -238,7 +241,6 @@ def test_slurm_neither_swaps_the_weights_nor_shortens_the_run(unbroken, pairs, t
         monkeypatch.setenv(f"SLURM_{name}", str(value))
     run(*command, "slurm")
     assert rows(tmp_path / "slurm/per_image.csv") == rows(tmp_path / "plain/per_image.csv")
-    assert Results.read(tmp_path / "slurm").provenance.caveats == ["It was trained on pairs."]
     assert "1 were started" in refusal(capsys, *FIT, "--out", "wide", "--trainer.devices", 2)
 
 
@@ -267,11 +269,11 @@ def test_an_error_in_validation_does_not_leave_the_run_waiting_for_its_workers(t
 
 def test_ema_follows_its_recurrence(tmp_path):
     run(*FIT, "--out", tmp_path, "--trainer.max_steps", 2)
-    before = saved(tmp_path)["ema"]
+    before = saved(tmp_path)["state_dict"]
     run("fit", "--ckpt_path", last(tmp_path), "--trainer.max_steps", 3)
     after, decay = saved(tmp_path), 1 - 3 ** (-2 / 3)
-    expected = {name: decay * before[name] + (1 - decay) * after["state_dict"][name] for name in before}
-    torch.testing.assert_close(after["ema"], expected)
+    expected = {name: decay * before[name] + (1 - decay) * after["current_model_state"][name] for name in before}
+    torch.testing.assert_close(after["state_dict"], expected)
 
 
 def test_ema_decay_saturates_where_rddm_does():

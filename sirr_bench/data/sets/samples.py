@@ -1,9 +1,12 @@
 """A set of images on disk, as every layout describes it."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+
+from sirr_bench.errors import require
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,11 @@ class ImageSet:
     variant: str  # which copy was found, such as "500 images"; "" for a plain folder
     folder: Path
     samples: tuple[Sample, ...]
+
+
+def require_distinct_names(sets: Iterable[ImageSet]) -> None:
+    for name, count in Counter(images.name for images in sets).items():
+        require(count == 1, f"{count} of the sets are called {name}. Give each once, or rename one of the folders.")
 
 
 def as_id(name: str) -> str:

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from sirr_bench.config.recording import Recorded
 from sirr_bench.errors import require
 from sirr_bench.losses.term import Estimate
 from sirr_bench.losses.vgg import POOLS_OF_VGG16_BN, Vgg
@@ -12,7 +13,7 @@ from sirr_bench.methods.baselines.blocks import conv
 COPIES = 3
 
 
-class CoRRNetwork(nn.Module):
+class CoRRNetwork(Recorded, nn.Module):
     """One trained VGG-16 under two decoders: that of the edge map guides that of the transmission.
 
     Args:

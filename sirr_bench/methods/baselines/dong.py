@@ -8,12 +8,13 @@ from torch.nn import functional as F
 from torchvision.ops import SqueezeExcitation
 
 from sirr_bench._system.hardware import no_autocast
+from sirr_bench.config.recording import Recorded
 from sirr_bench.losses.term import Estimate
 from sirr_bench.methods.baselines.blocks import ConvLstm, ConvRelu, ImageHead, Memory, ResidualBlock, conv
 from sirr_bench.methods.baselines.hourglass import ROUNDS, Decoder, Encoder
 
 
-class Dong(nn.Module):
+class Dong(Recorded, nn.Module):
     """Three rounds that each find where the reflection is and what it shows, then restore the transmission.
 
     Args:

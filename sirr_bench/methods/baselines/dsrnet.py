@@ -10,13 +10,14 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from sirr_bench.config.recording import Recorded
 from sirr_bench.errors import require
 from sirr_bench.losses.term import Estimate
 from sirr_bench.losses.vgg import FIRST_RELUS, Vgg
 from sirr_bench.methods.baselines.blocks import conv
 
 
-class DSRNetwork(nn.Module):
+class DSRNetwork(Recorded, nn.Module):
     """A two-stream U-Net over a pyramid of VGG features. The defaults are DSRNet-L.
 
     Args:

@@ -4,13 +4,14 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torchvision.ops import SqueezeExcitation
 
+from sirr_bench.config.recording import Recorded
 from sirr_bench.errors import require
 from sirr_bench.losses.vgg import FIRST_RELUS, Vgg
 from sirr_bench.methods.baselines.blocks import ConvRelu, ImageHead, ResidualBlock, conv
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv, hypercolumn
 
 
-class ERRNet(nn.Module):
+class ERRNet(Recorded, nn.Module):
     """Residual blocks with channel attention over a hypercolumn, then pyramid pooling. It gives the transmission.
 
     Args:

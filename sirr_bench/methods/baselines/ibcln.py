@@ -5,12 +5,13 @@ from dataclasses import replace
 import torch
 from torch import Tensor, nn
 
+from sirr_bench.config.recording import Recorded
 from sirr_bench.losses.term import Estimate
 from sirr_bench.methods.baselines.blocks import ConvLstm, Memory
 from sirr_bench.methods.baselines.hourglass import ROUNDS, Decoder, Encoder
 
 
-class IBCLN(nn.Module):
+class IBCLN(Recorded, nn.Module):
     """Two recurrent networks, one a layer, that take turns for three rounds.
 
     Args:

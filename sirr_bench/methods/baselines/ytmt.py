@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torchvision.ops import SqueezeExcitation
 
+from sirr_bench.config.recording import Recorded
 from sirr_bench.errors import require
 from sirr_bench.losses.term import Estimate
 from sirr_bench.losses.vgg import FIRST_RELUS, Vgg
@@ -19,7 +20,7 @@ from sirr_bench.methods.baselines.blocks import ConvRelu, conv
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv, hypercolumn
 
 
-class YTMT(nn.Module):
+class YTMT(Recorded, nn.Module):
     """Two stages of two U-Nets each, which hand one another the activations that their ReLUs discard.
 
     Args:

@@ -4,13 +4,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from sirr_bench.config.recording import Recorded
 from sirr_bench.losses.term import Estimate
 from sirr_bench.losses.vgg import SECOND_RELUS, Vgg
 from sirr_bench.methods.baselines.blocks import conv
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv, hypercolumn
 
 
-class ZhangNetwork(nn.Module):
+class ZhangNetwork(Recorded, nn.Module):
     """Dilated convolutions over a hypercolumn, which give both layers.
 
     Args:

@@ -1,6 +1,7 @@
 """The ground truth's round trip through the VAE."""
 
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -24,8 +25,8 @@ class VaeCeiling(Method):
     is_ceiling = True
     unsaved_modules = ("autoencoder",)
 
-    def __init__(self, backbone: str = STABLE_DIFFUSION) -> None:
-        super().__init__()
+    def __init__(self, backbone: str = STABLE_DIFFUSION, **options: Any) -> None:
+        super().__init__(**options)
         self.backbone_name = backbone
 
     def configure_model(self) -> None:

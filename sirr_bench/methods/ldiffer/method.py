@@ -58,8 +58,9 @@ class LDiffER(Method):
         gradient_checkpointing: bool = False,
         sampling: Sampling = Sampling(),  # noqa: B008
         descriptions: Descriptions = "both",
+        **options: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**options)
         require(0 <= prompt_dropout <= 1, f"prompt_dropout must be from 0 to 1, not {prompt_dropout}.")
         self.backbone_name, self.design = backbone, design
         self.refinement, self.constraints = refinement, constraints
@@ -110,6 +111,7 @@ class LDiffER(Method):
         return Prediction(sampler.sample(conditioning, observation.seeds), None, sampler.pictures, prompts)
 
     def load_state_dict(self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False) -> Any:
+        self.configure_model()
         require(
             state_dict.get("fingerprint", self.fingerprint).tolist() == self.fingerprint.tolist(),
             f"These weights were trained on another backbone than the one now at `{self.backbone_name}`. "

@@ -1,5 +1,6 @@
 """Algorithm 1: DDIM, with the conditions refined on the way."""
 
+import math
 from dataclasses import dataclass
 
 import torch
@@ -11,11 +12,13 @@ from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.branches import Branches
 from sirr_bench.methods.ldiffer.conditions import GAMMA, Conditioning, Conditions
 from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS, Spacing
-from sirr_bench.methods.ldiffer.patches import aggregated
+from sirr_bench.methods.tiling import LATENT_PATCHES, Place
 
 #: With fewer steps than this, the γ of neighbouring steps are over 0.1 apart.
 SHORT_SCHEDULE = 25
 MOST_STEPS = TIMESTEPS // 2
+#: Patches go through the networks together until they hold this many latent cells.
+CELLS_AT_ONCE = 96 * 96
 
 
 @dataclass(frozen=True)
@@ -100,8 +103,14 @@ class Sampler:
         settings, downsampling = self.settings, self.backbone.autoencoder.downsampling
         if max(latent.shape[-2:]) * downsampling <= max(settings.patch_size, settings.whole_up_to):
             return self._guided([latent, *hints], timestep)
+
+        def in_patches(places: list[Place]) -> Tensor:
+            patches = [torch.cat([canvas[..., *place] for place in places]) for canvas in (latent, *hints)]
+            return self._guided(patches, timestep)
+
         side = settings.patch_size // downsampling
-        return aggregated(lambda patches: self._guided(patches, timestep), [latent, *hints], side)
+        cells = len(latent) * math.prod(min(side, length) for length in latent.shape[-2:])
+        return LATENT_PATCHES.blend(in_patches, latent, side, at_once=max(1, CELLS_AT_ONCE // cells))
 
     def _guided(self, canvases: list[Tensor], timestep: int) -> Tensor:
         """Eq. 2, for the latent and its hints. Both passes go in one batch."""

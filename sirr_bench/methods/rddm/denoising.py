@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import torch
 from torch import Tensor, nn
@@ -52,8 +52,9 @@ class ResidualDenoising(Method):
         sampling_steps: int = 2,
         residual_bound: float = 1.0,
         distance: Literal["absolute", "squared"] = "absolute",
+        **options: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**options)
         require(noise_variance > 0 and residual_bound > 0, "noise_variance and residual_bound must be positive.")
         require(0 <= first_step_share <= 1, "first_step_share must be from 0 to 1.")
         require(1 <= sampling_steps <= TIMESTEPS, f"sampling_steps must be from 1 to {TIMESTEPS}.")

@@ -11,13 +11,12 @@ import pytest
 import torch
 import yaml
 
+from sirr_bench import load_model
 from sirr_bench.checkpoints.format import Checkpoint
 from sirr_bench.config.files import SHIPPED, load_config
-from sirr_bench.config.settings import build
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
 from sirr_bench.methods.baselines.original_weights import ORIGINALS
-from sirr_bench.training.trainer import make_ready
 from tests.methods.baselines.stand_ins import (
     GAINS,
     SIZES,
@@ -28,7 +27,7 @@ from tests.methods.baselines.stand_ins import (
     save_vgg,
     stand_in,
 )
-from tests.running import FAST_METRICS, refusal, run, saved, write_pairs
+from tests.running import FAST_METRICS, built, refusal, run, saved, write_pairs
 
 AUTHORS = yaml.safe_load(Path(__file__).with_name("authors_outputs.yaml").read_bytes())
 VGG = 12_944_960
@@ -36,7 +35,7 @@ VGG = 12_944_960
 
 def skeleton(config):
     with torch.device("meta"):
-        return build({"model": load_config(config)["model"]}).model
+        return built(load_config(config))
 
 
 def authors_shapes(name, config):
@@ -83,9 +82,7 @@ def test_imported_weights_give_the_authors_outputs(name, vgg, tmp_path):
     assert layout_digest(authors_shapes(name, config)) == AUTHORS[name]["layout"]
     theirs = save_as_authors(name, authors_parts(name, config), tmp_path)
     run("weights", "import", "--method", name, "--input", theirs, "--out", out, "--model.vgg_weights", vgg)
-    checkpoint = Checkpoint.read(out)
-    method = build(checkpoint.origin.config).model
-    make_ready(method, checkpoint)
+    method = load_model(out)
     for module in method.eval().modules():  # these two leave out, at inference, outputs that only losses read
         module.training = type(module).__name__ in ("Decoder", "DSRNetwork")
     for size in SIZES[name]:

@@ -11,17 +11,16 @@ from lightning.pytorch import Callback
 from torch.nn import functional as F
 
 from sirr_bench.config.files import load_config, merge
-from sirr_bench.config.settings import build
 from sirr_bench.methods.inference import separate
 from sirr_bench.studies.definition import load_study
 from tests import seeded
-from tests.running import assert_same_weights, last, refusal, run, run_in_process, saved
+from tests.running import assert_same_weights, built, last, refusal, run, run_in_process, saved
 
 NETWORK = "model.init_args.network.init_args"
 
 
 def ready(name, overrides=None):
-    method = build(merge(load_config(f"baselines/{name}/debug.yaml"), overrides or {})).model
+    method = built(merge(load_config(f"baselines/{name}/debug.yaml"), overrides or {}))
     method.prepare_training()
     return method
 

@@ -10,10 +10,10 @@ import torch
 
 from sirr_bench._system.hardware import autocast, default_device, default_precision
 from sirr_bench.config.files import load_config
-from sirr_bench.config.settings import build
 from sirr_bench.methods.inference import separate
 from sirr_bench.methods.ldiffer.architectures import SD15
 from sirr_bench.methods.ldiffer.backbone import Backbone
+from tests.running import built
 from tests.seeded import batch
 
 
@@ -22,7 +22,7 @@ def main():
     given = replace(given, prompts=["a shop"], negative_prompts=["a street"])
     given.mixture, given.transmission = given.mixture.to(device), given.transmission.to(device)
     precision = default_precision(device)
-    method = build({"model": load_config("ldiffer/paper.yaml")["model"]}).model
+    method = built(load_config("ldiffer/paper.yaml"))
     method.build_on(Backbone.untrained(SD15))
     method.to(device, memory_format=torch.channels_last)
     print("Parameters: {:,} trained of {:,}".format(*method.parameter_counts()), flush=True)

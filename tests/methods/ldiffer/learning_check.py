@@ -8,12 +8,11 @@ from pathlib import Path
 
 import torch
 
-from sirr_bench._system.hardware import default_precision
+from sirr_bench import load_model
+from sirr_bench._system.hardware import default_device, default_precision
 from sirr_bench.batch import Observation
-from sirr_bench.checkpoints.format import Checkpoint
 from sirr_bench.data.randomness import derive_seed
 from sirr_bench.data.sets.catalog import find_sets
-from sirr_bench.evaluation.prediction import load_method
 from sirr_bench.images import read_pixels, round_to_8_bits, to_tensor
 from sirr_bench.methods.inference import separate
 
@@ -31,7 +30,7 @@ def main():
     parser.add_argument("checkpoint", type=Path)
     parser.add_argument("set")
     given = parser.parse_args()
-    method = load_method(Checkpoint.read(given.checkpoint))
+    method = load_model(given.checkpoint, device=default_device())
     samples = find_sets(given.set, None)[0].samples
     mixtures, truths = (
         torch.cat([to_tensor(read_pixels(getattr(sample, layer))) for sample in samples]).to(method.device)

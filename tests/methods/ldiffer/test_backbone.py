@@ -10,6 +10,7 @@ from sirr_bench.methods.ldiffer import LDiffER, pretraining
 from sirr_bench.methods.ldiffer.architectures import DEBUG
 from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.sources import STABLE_DIFFUSION, locate
+from sirr_bench.training.pretraining import RECIPE
 from tests.methods.ldiffer.models import make, shared_backbone
 from tests.running import refusal, run
 
@@ -121,21 +122,21 @@ def test_the_run_that_builds_the_debug_backbone_starts_as_later_ones_do(tmp_path
 
 
 def test_a_stopped_pretraining_ends_as_an_unbroken_one(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(pretraining, "SAVE_EVERY", 1)
+    monkeypatch.setitem(RECIPE, "save_every", 1)
     command = ("weights", "pretrain", "--size", 8, "--vae_steps", 2, "--unet_steps", 2, "--out")
     run(*command, tmp_path / "unbroken")
-    unet_loss = pretraining._Run.unet_loss
+    unet_loss = pretraining.UNetStage.losses
 
-    def failing(self, step):
-        if step:
+    def failing(self, batch):
+        if self.global_step:
             raise OSError("stopped")
-        return unet_loss(self, step)
+        return unet_loss(self, batch)
 
     with monkeypatch.context() as patch:
-        patch.setattr(pretraining._Run, "unet_loss", failing)
+        patch.setattr(pretraining.UNetStage, "losses", failing)
         assert "stopped" in refusal(capsys, *command, tmp_path / "stopped")
-    assert "other photographs or settings" in refusal(capsys, *command, tmp_path / "stopped", "--seed", 1)
-    monkeypatch.setattr(pretraining._Run, "vae_loss", None)  # the finished stage is not run again
+    assert "these photographs and settings" in refusal(capsys, *command, tmp_path / "stopped", "--seed", 1)
+    monkeypatch.setattr(pretraining.VaeStage, "losses", None)  # the finished stage is not run again
     run(*command, tmp_path / "stopped")
 
     stopped, unbroken = loaded(tmp_path / "stopped"), loaded(tmp_path / "unbroken")
@@ -145,6 +146,7 @@ def test_a_stopped_pretraining_ends_as_an_unbroken_one(tmp_path, monkeypatch, ca
     assert "not empty" in refusal(capsys, *command, tmp_path / "stopped")
 
 
-def test_a_damaged_pretraining_state_is_named(tmp_path, capsys):
-    (tmp_path / "mine.vae.pt").write_text("junk")
-    assert "mine.vae.pt is not a whole" in refusal(capsys, "weights", "pretrain", "--out", tmp_path / "mine")
+def test_pretraining_leaves_a_folder_of_the_users_alone(tmp_path, capsys):
+    (tmp_path / "mine.pretraining").mkdir()
+    (tmp_path / "mine.pretraining/notes.txt").write_text("mine")
+    assert "mine.pretraining is not from" in refusal(capsys, "weights", "pretrain", "--out", tmp_path / "mine")

@@ -6,15 +6,16 @@ import torch
 
 from sirr_bench.batch import Observation
 from sirr_bench.config.files import load_config
-from sirr_bench.config.settings import build
 from sirr_bench.data.randomness import normal_like
 from sirr_bench.methods.inference import separate
-from sirr_bench.methods.ldiffer import libraries, patches
+from sirr_bench.methods.ldiffer import libraries
 from sirr_bench.methods.ldiffer.branches import Design
 from sirr_bench.methods.ldiffer.conditions import Constraints, Refinement
 from sirr_bench.methods.ldiffer.sampler import Sampling
+from sirr_bench.methods.tiling import LATENT_PATCHES
 from tests.methods.ldiffer import references
 from tests.methods.ldiffer.models import NEGATIVE, PROMPT, make, observation, output, scene, shared_backbone, woken
+from tests.running import built
 from tests.seeded import uniform
 
 
@@ -47,7 +48,7 @@ def assert_matches(method, given, expected):
 
 
 def test_the_controlnet_config_matches_diffusers_pipeline():
-    method = build({"model": load_config("baselines/controlnet/debug.yaml")["model"]}).model
+    method = built(load_config("baselines/controlnet/debug.yaml"))
     method.configure_model()
     method.sampling, given = Sampling(steps=10, guidance=2), observation(32, 40)
     (controlnet,) = references.controlnets(woken(method))
@@ -112,9 +113,8 @@ def test_an_image_does_not_depend_on_its_batch(patch_size):
     torch.testing.assert_close(together, torch.cat([output(method, each) for each in alone]), rtol=0, atol=1e-4)
 
 
-@pytest.mark.parametrize("cells", [1, 96 * 96])
-def test_patches_are_blended_as_in_stablesr(monkeypatch, cells):
-    monkeypatch.setattr(patches, "CELLS_AT_ONCE", cells)
+@pytest.mark.parametrize("at_once", [1, 3])
+def test_patches_are_blended_as_in_stablesr(at_once):
     latent, hint = uniform(2, 4, 6, 19), uniform(2, 1, 6, 19, seed=1)
 
     def predict(pieces):
@@ -125,7 +125,11 @@ def test_patches_are_blended_as_in_stablesr(monkeypatch, cells):
     for left in (0, 4, 8, 11):
         total[..., left : left + 8] += weight * predict([latent[..., left : left + 8], hint[..., left : left + 8]])
         weights[left : left + 8] += weight
-    torch.testing.assert_close(patches.aggregated(predict, [latent, hint], 8), (total / weights).float())
+
+    def in_patches(places):
+        return predict([torch.cat([canvas[..., *place] for place in places]) for canvas in (latent, hint)])
+
+    torch.testing.assert_close(LATENT_PATCHES.blend(in_patches, latent, 8, at_once), (total / weights).float())
 
 
 def test_only_images_over_the_limit_are_cut_into_patches():

@@ -7,16 +7,16 @@ import pytest
 import torch
 
 from sirr_bench.config.files import load_config, merge
-from sirr_bench.config.settings import build
 from sirr_bench.errors import UserError
 from sirr_bench.methods.ldiffer import LDiffER, VaeCeiling
 from sirr_bench.methods.ldiffer.prompts import WRONG_PROMPTS
 from sirr_bench.methods.ldiffer.sampler import Sampling
 from tests.methods.ldiffer.models import NEGATIVE, PROMPT, batch, make, observation, output, responsive_backbone, woken
+from tests.running import built
 
 
 def unbuilt(config, overrides=None):
-    return build({"model": merge(load_config(config), overrides or {})["model"]}).model
+    return built(merge(load_config(config), overrides or {}))
 
 
 @torch.no_grad()

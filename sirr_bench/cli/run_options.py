@@ -1,0 +1,38 @@
+"""The options that the commands which run a method share."""
+
+import sys
+from collections.abc import Sequence
+
+import yaml
+from lightning.pytorch.utilities import rank_zero_only
+
+from sirr_bench._system.hardware import reuse_freed_memory
+from sirr_bench.checkpoints.format import Checkpoint
+from sirr_bench.cli.parser import take_option
+from sirr_bench.config.parser import Parser
+from sirr_bench.config.sections import Stage
+from sirr_bench.config.settings import Settings, add_sections
+
+say = rank_zero_only(print)
+
+
+def read_settings(
+    parser: Parser, stage: Stage, arguments: Sequence[str], default_checkpoint: str | None = None
+) -> Settings:
+    """`default_checkpoint` stands in for --ckpt_path, unless a --config names a method of its own."""
+    add_sections(parser, stage)
+    parser.add_argument("--config", help="A YAML file, or the name of a shipped one such as rddm/small.yaml.")
+    parser.add_argument(
+        "--ckpt_path",
+        default=default_checkpoint,
+        help="A checkpoint, an exported .safetensors file, or `bundled`. Its settings are the defaults.",
+    )
+    parser.add_argument("--print_config", action="store_true", help="Print the settings that would be used, and stop.")
+    files, rest = take_option("--config", arguments)
+    checkpoints, rest = take_option("--ckpt_path", rest)
+    name = checkpoints[-1] if checkpoints else None if files else default_checkpoint
+    settings = Settings.read(stage, files, Checkpoint.read(name) if name else None, parser=parser, arguments=rest)
+    if settings.parsed.print_config:
+        yaml.safe_dump(settings.with_all_defaults(), sys.stdout, sort_keys=False, allow_unicode=True)
+    reuse_freed_memory()
+    return settings

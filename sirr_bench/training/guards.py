@@ -1,0 +1,77 @@
+"""Callbacks that keep a run of `fit` to its config, and stop it before it could save what is not finite."""
+
+import math
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import torch
+from lightning.pytorch import Callback, LightningModule, Trainer
+from torch.optim.lr_scheduler import LambdaLR
+
+from sirr_bench.config.files import Config, write_config
+from sirr_bench.errors import UserError
+from sirr_bench.training import run_folder
+
+
+class Finite(Callback):
+    """It guards every checkpoint, those of the user's own callbacks too."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def on_train_batch_end(self, trainer: Trainer, pl_module: LightningModule, outputs: Any, *_: Any) -> None:
+        loss = (outputs or {}).get("loss")
+        self._require(trainer, loss is None or bool(loss.isfinite()))
+
+    def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
+        """Running statistics and the optimiser's moments can overflow while the loss and the weights stay finite."""
+        states = [state for optimizer in trainer.optimizers for state in optimizer.state.values()]
+        moments = [value for state in states for value in state.values() if torch.is_tensor(value)]
+        buffers = [buffer for buffer in pl_module.buffers() if buffer.is_floating_point()]
+        is_sound = all(tensor.isfinite().all() for tensor in [*pl_module.parameters(), *moments])
+        self._require(trainer, is_sound and all((buffer < math.inf).all() for buffer in buffers))  # a mask may hold −∞
+
+    def _require(self, trainer: Trainer, is_finite: bool) -> None:
+        if on_any_rank(trainer, not is_finite):
+            raise UserError(
+                f"The loss or the weights stopped being finite at update {trainer.global_step}; the checkpoints are "
+                f"untouched. Lower the learning rate, or set --trainer.precision 32-true. "
+                f"{run_folder.how_to_resume(self.folder)}"
+            )
+
+
+class RunRecord(Callback):
+    """Writes the config once it is certain to be the one that trains, and has the last update validated."""
+
+    def __init__(self, folder: Path, config: Config) -> None:
+        self.folder, self._unwritten = folder, [config]
+
+    def on_train_batch_start(self, trainer: Trainer, pl_module: LightningModule, *_: Any) -> None:
+        if self._unwritten and trainer.is_global_zero:
+            write_config(run_folder.config_file(self.folder), self._unwritten.pop())
+
+    def on_train_batch_end(self, trainer: Trainer, pl_module: LightningModule, *_: Any) -> None:
+        in_last_epoch = trainer.current_epoch + 1 == trainer.max_epochs
+        if trainer.global_step == trainer.max_steps or (in_last_epoch and trainer.is_last_batch):
+            trainer.should_stop = True  # which makes Lightning validate once more
+
+
+class ConfiguredOptimizer(Callback):
+    """Resuming restores an optimiser's old settings with its state. This puts the configured ones back."""
+
+    def on_fit_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        (optimizer,) = trainer.optimizers
+        self._groups: list[Any] = [deepcopy({**group, "params": None}) for group in optimizer.param_groups]
+
+    def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        (optimizer,), (schedule,) = trainer.optimizers, trainer.lr_scheduler_configs
+        scheduler = schedule.scheduler
+        assert isinstance(scheduler, LambdaLR)
+        scheduler.base_lrs = [group["initial_lr"] for group in self._groups]
+        for group, configured, factor in zip(optimizer.param_groups, self._groups, scheduler.lr_lambdas, strict=True):
+            group.update(configured | {"params": group["params"], "lr": configured["initial_lr"] * factor(0)})
+
+
+def on_any_rank(trainer: Trainer, decision: bool) -> bool:
+    return trainer.strategy.reduce_boolean_decision(decision, all=False)
