@@ -149,6 +149,10 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     try:
         with _damage_named(path), open_image(path) as image:
             require(image.width * image.height <= MAX_PIXELS, too_large)
+            require(  # Pillow would round its whites up to black
+                image.format != "JPEG2000" or image.mode == "I;16" or _jpeg2000_bits(path) <= 8,
+                f"{path} is a JPEG 2000 with more than 8 bits a colour. Convert it to PNG or TIFF.",
+            )
             yield image
     except Image.DecompressionBombError as error:
         raise UserError(too_large) from error
@@ -185,6 +189,12 @@ def _upright_8_bits(image: Image.Image, path: Path | str) -> Image.Image:
         grey = (np.asarray(image) >> (bits[0] - 8)).astype(np.uint8)
         image = Image.fromarray(~grey if tiff.get(Tag.PhotometricInterpretation) == 0 else grey)  # 0: white is zero
     return image if turn is None else image.transpose(turn)
+
+
+def _jpeg2000_bits(path: Path) -> int:
+    """The first channel's depth, from the SIZ segment that starts the codestream."""
+    content = path.read_bytes()
+    return (content[content.index(b"\xff\x4f\xff\x51") + 42] & 0x7F) + 1
 
 
 def _alpha(image: Image.Image) -> Image.Image | None:

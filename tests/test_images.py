@@ -112,6 +112,13 @@ def test_16_bit_grey_in_other_formats(tmp_path, suffix):
     assert np.array_equal(read_pixels(saved(tmp_path / f"a{suffix}", GREY.astype(np.uint16) * 257))[..., 0], GREY)
 
 
+def test_deep_colour_in_jpeg_2000_is_refused(tmp_path):
+    content = saved(tmp_path / "a.j2k", PIXELS).read_bytes()
+    (tmp_path / "a.j2k").write_bytes(content.replace(b"\x07\x01\x01" * 3, b"\x0f\x01\x01" * 3))
+    with pytest.raises(UserError, match="more than 8 bits a colour"):
+        read_pixels(tmp_path / "a.j2k")
+
+
 def test_an_animation_is_no_layer_and_a_raw_files_preview_is_no_image(tmp_path):
     path = saved(tmp_path / "a.gif", PIXELS, save_all=True, append_images=[Image.fromarray(~PIXELS)])
     with pytest.raises(UserError, match="is an animation"):

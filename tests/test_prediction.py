@@ -4,6 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 
 import sirr_bench
 from sirr_bench._system.files import sole_use
@@ -13,6 +14,7 @@ from sirr_bench.images import read_pixels, write_pixels
 from sirr_bench.methods.rddm import RDDM
 from tests.data.fake_sets import put
 from tests.running import FAST_METRICS, last, refusal, run, write_pairs
+from tests.test_images import PIXELS, SRGB, saved
 
 
 @pytest.fixture(scope="module")
@@ -147,3 +149,10 @@ def test_a_jobs_or_a_containers_limit_counts(tmp_path, line, group, limit, held)
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     assert free_memory(tmp_path) == 4000
+
+
+def test_a_cleaned_image_keeps_its_profile_in_a_jpeg(checkpoint, tmp_path):
+    with Image.open(saved(tmp_path / "in.png", PIXELS, icc_profile=SRGB)) as image:
+        sirr_bench.Remover(checkpoint)(image).save(tmp_path / "out.jpg")
+    with Image.open(tmp_path / "out.jpg") as cleaned:
+        assert cleaned.info["icc_profile"] == SRGB

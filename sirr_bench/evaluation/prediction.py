@@ -69,6 +69,7 @@ class Remover:
         cleaned = Image.fromarray(to_pixels(separate(self.method, observation, self.precision, tile).transmission))
         if profile:
             cleaned.info["icc_profile"] = profile
+            cleaned.encoderinfo = {"icc_profile": profile}  # JPEG's writer does not look in `info`
         return cleaned
 
 
