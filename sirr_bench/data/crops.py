@@ -13,13 +13,14 @@ from sirr_bench.images import Pixels, read_aligned
 
 #: A crop spans at least one part in this many of its image's short side.
 CLOSEST_ZOOM = 4
+CACHE_MEGABYTES = 256
 
 
 class Cropper:
     """Each process keeps up to `cache_bytes` of decoded images. Draws are uniform, so evicting would gain nothing."""
 
     def __init__(
-        self, size: int, read: Callable[..., list[Pixels]] = read_aligned, cache_bytes: int = 256 * 2**20
+        self, size: int, read: Callable[..., list[Pixels]] = read_aligned, cache_bytes: int = CACHE_MEGABYTES * 2**20
     ) -> None:
         self.size = size
         self._read = read

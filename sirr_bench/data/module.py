@@ -15,7 +15,7 @@ from torch.utils.data import DataLoader
 from sirr_bench._system.launchers import cores_of_a_rank
 from sirr_bench.config.files import as_list
 from sirr_bench.config.recording import constructor_arguments, plain
-from sirr_bench.data.crops import Cropper
+from sirr_bench.data.crops import CACHE_MEGABYTES, Cropper
 from sirr_bench.data.loaders import MixingLoader, StreamSampler, WholeImages, shared_out, whole_image_loader
 from sirr_bench.data.photos import Photo, find_photos
 from sirr_bench.data.randomness import derive_seed
@@ -26,7 +26,7 @@ from sirr_bench.data.stream import PairSource, SampleStream, Source, SyntheticSo
 from sirr_bench.data.synthesis.pairs import PhotoPairs
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import recipe_named
-from sirr_bench.data.synthesis.variation import Variation
+from sirr_bench.data.synthesis.variation import PairVariation, Variation
 from sirr_bench.errors import require
 
 MOST_WORKERS = 8
@@ -63,6 +63,8 @@ class ReflectionData(LightningDataModule):
         test: Named sets or folders for `test` and `predict`. Training never reads them.
         workers: Loader processes for each rank. By default none on a CPU, where they would compete with the model.
         seed: Chooses the samples, and the noise for each test image. By default that of `seed_everything`, else 0.
+        pair_variation: How training pairs from disk are varied.
+        cache_megabytes: Of decoded photographs, and again of pairs, that each loader process keeps.
     """
 
     def __init__(
@@ -83,6 +85,8 @@ class ReflectionData(LightningDataModule):
         test: Names = None,
         workers: int | None = None,
         seed: int | None = None,
+        pair_variation: PairVariation = PairVariation(),
+        cache_megabytes: int = CACHE_MEGABYTES,
     ) -> None:
         super().__init__()
         self.save_hyperparameters(plain(constructor_arguments(self)), logger=False)
@@ -93,14 +97,15 @@ class ReflectionData(LightningDataModule):
         for name, size in (sizes | {"epoch_size": epoch_size, "validation_size": validation_size}).items():
             require(size is None or size > 0, f"data.{name} must be positive, not {size}.")
         require(0 <= validation_share < 1, "data.validation_share must be at least 0 and below 1.")
-        require((workers or 0) >= 0, "data.workers cannot be negative.")
+        require(min(workers or 0, cache_megabytes) >= 0, "data.workers and data.cache_megabytes cannot be negative.")
         self.root = Path(root) if root else None
         self.pairs = [entry for entry in entries if entry.weight]
         self.photos, self.val, self.test = map(_names, (photos if synthetic_weight else None, val, test))
         self.recipe = recipe_named(recipe) if isinstance(recipe, str) else recipe
         require(isinstance(self.recipe, Recipe), f"data.recipe must be a recipe's name or a Recipe, not {recipe}.")
         self.recipe_name = recipe if isinstance(recipe, str) else type(recipe).__name__
-        self.variation = Variation(**_with_tuples(variation)) if isinstance(variation, dict) else variation
+        self.variation = _built(Variation, variation)
+        self.pair_variation, self.cache_bytes = _built(PairVariation, pair_variation), cache_megabytes * 2**20
         self._has_own_settings = not isinstance(recipe, str) or self.variation != Variation()
         self.synthetic_weight, self.crop_size, self.batch_size = synthetic_weight, crop_size, batch_size
         self._epoch_size, self._seed = epoch_size, seed
@@ -169,13 +174,15 @@ class ReflectionData(LightningDataModule):
         require(self.pairs or self.photos, "There is nothing to train on. Give --data.photos or --data.pairs.")
         size = self.validation_size if held_out else self.crop_size
         sources: list[tuple[Source, float]] = []
-        cropper = Cropper(size)
+        cropper = Cropper(size, cache_bytes=self.cache_bytes)
+        pair_variation = PairVariation() if held_out else self.pair_variation
         for images, weight in self.pair_sets:
             samples = split_by_scene(images.samples, self.validation_share, 1, images.name)[held_out]
-            sources.append((PairSource(samples, cropper), weight))
+            sources.append((PairSource(samples, cropper, pair_variation), weight))
         if self.photos:
             photos = split_by_scene(self.photographs, self.validation_share, 2, ", ".join(self.photos))[held_out]
-            sources.append((SyntheticSource(PhotoPairs(photos, size, self.variation)), self.synthetic_weight))
+            pairs = PhotoPairs(photos, size, self.variation, self.cache_bytes)
+            sources.append((SyntheticSource(pairs), self.synthetic_weight))
         if held_out:
             return SampleStream(sources, "validation", self.validation_count)
         return SampleStream(sources, self.seed, self.batches_per_epoch * self.batch_size * self.ranks)
@@ -246,8 +253,11 @@ def _weighted(entry: Any) -> WeightedSet:
     return WeightedSet(**settings | {"dataset": os.fspath(settings["dataset"])})
 
 
-def _with_tuples(settings: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(value) if isinstance(value, list) else value for name, value in settings.items()}
+def _built(kind: type, given: Any) -> Any:
+    """A checkpoint gives a dataclass back as a mapping, and its ranges as lists."""
+    if not isinstance(given, dict):
+        return given
+    return kind(**{name: tuple(value) if isinstance(value, list) else value for name, value in given.items()})
 
 
 def _changes(settings: object) -> str:

@@ -15,6 +15,7 @@ from sirr_bench.data.randomness import derive_seed, generator
 from sirr_bench.data.sets.samples import Sample
 from sirr_bench.data.synthesis.pairs import PhotoPairs, synthesise
 from sirr_bench.data.synthesis.recipe import Recipe
+from sirr_bench.data.synthesis.variation import PairVariation
 
 
 class Draw(NamedTuple):
@@ -56,12 +57,14 @@ class SyntheticSource:
 class PairSource:
     samples: Sequence[Sample]
     cropper: Cropper
+    variation: PairVariation
 
     def draw(self, seed: int) -> Draw:
         rng = generator(seed, "pair")
         sample = self.samples[int(rng.integers(len(self.samples)))]
         paths = (sample.mixture, sample.transmission, sample.reflection)
         layers = self.cropper(tuple(path for path in paths if path), rng)
+        layers = self.variation.varied(layers, generator(seed, "variation"))
         if sample.reflection is None:
             mixture, transmission = layers
             layers = torch.stack([mixture, transmission, torch.maximum(mixture, transmission) - transmission])

@@ -63,3 +63,17 @@ def test_scenes_are_never_divided():
     assert (len(training), len(held_out), len({shot.scene for shot in held_out})) == (54, 6, 2)
     with pytest.raises(UserError, match="validation_share 0"):
         split_by_scene(shots[:3], 0.1, 1, "set")
+
+
+def test_only_training_pairs_are_varied_and_the_cache_changes_nothing(tmp_path):
+    def drawn(held_out, **settings):
+        data = ReflectionData(pairs=tmp_path, crop_size=16, validation_share=0.5, **settings)
+        stream = data.stream(held_out=held_out)
+        return torch.stack([stream[index].layers for index in range(4)])
+
+    write_pairs(tmp_path, 2)
+    assert drawn(False, cache_megabytes=0).equal(drawn(False))
+    cleared = drawn(False, pair_variation={"strength": [0, 0]})
+    assert cleared[:, 0].equal(drawn(False)[:, 1])
+    assert not cleared[:, 2].any()
+    assert drawn(True, pair_variation={"strength": [0, 0]}).equal(drawn(True))

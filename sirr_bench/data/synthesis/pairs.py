@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from sirr_bench._system.hardware import no_autocast
-from sirr_bench.data.crops import Cropper
+from sirr_bench.data.crops import CACHE_MEGABYTES, Cropper
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.randomness import generator
 from sirr_bench.data.synthesis.recipe import IMAGES, Layers, Recipe
@@ -35,7 +35,13 @@ class PhotoPair:
 class PhotoPairs:
     """An endless supply of crops from two different scenes, or from two photographs where there is but one scene."""
 
-    def __init__(self, photos: Sequence[Photo], size: int, variation: Variation | None = None) -> None:
+    def __init__(
+        self,
+        photos: Sequence[Photo],
+        size: int,
+        variation: Variation | None = None,
+        cache_bytes: int = CACHE_MEGABYTES * 2**20,
+    ) -> None:
         require(size >= 8, f"A crop of {size} px is too small to synthesise. Ask for at least 8.")
         found = ", ".join(str(photo.path) for photo in photos[:1]) or "none"
         require(len(photos) >= 2, f"A mixture needs two photographs, and all there is to draw from is: {found}.")
@@ -43,7 +49,7 @@ class PhotoPairs:
         counts = Counter(photo.scene for photo in self.photos)
         ends = accumulate(counts.values())
         self._scenes = {scene: range(end - counts[scene], end) for scene, end in zip(counts, ends, strict=True)}
-        self._cropper = Cropper(size, _read_photo)
+        self._cropper = Cropper(size, _read_photo, cache_bytes)
         self._variation = variation or Variation()
 
     def draw(self, seed: int) -> PhotoPair:

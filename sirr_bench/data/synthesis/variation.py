@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from sirr_bench.data.synthesis.draws import Range, check_settings, log_uniform
+from sirr_bench.errors import require
 
 ENLARGEMENT = (1, 3.5)
 PATCH_ENLARGEMENT = (2, 30)
@@ -37,6 +38,8 @@ class Variation:
         saturation: Factor on each pixel's distance from grey.
         shuffle_share: The share whose colour channels change places.
         patch_share: The share with smooth rectangles of other photographs pasted on, like walls and furniture.
+        lifted_share: The share whose blacks are lifted, as in haze or a print.
+        highest_lift: The grey, from 0 to 1, to which they are lifted at most.
     """
 
     soft_share: float = 0
@@ -48,10 +51,12 @@ class Variation:
     saturation: Range = (1, 1)
     shuffle_share: float = 0
     patch_share: float = 0
+    lifted_share: float = 0
+    highest_lift: float = 0.2
 
     def __post_init__(self) -> None:
-        shares = "soft_share", "black_share", "shuffle_share", "patch_share"
-        check_settings(self, *shares, "dimmest", "colour_cast", most=1)
+        shares = "soft_share", "black_share", "shuffle_share", "patch_share", "lifted_share"
+        check_settings(self, *shares, "dimmest", "colour_cast", "highest_lift", most=1)
         check_settings(self, "brightest", least=self.dimmest)
         check_settings(self, "gamma", "saturation", above=0)
 
@@ -71,6 +76,8 @@ class Variation:
             black = min(HIGHEST_BLACK, int(darkest[len(darkest) // 100]))
         gains = rng.uniform(self.dimmest, self.brightest) * rng.uniform(1 - self.colour_cast, 1, (3, 1))
         curve = ((np.arange(256) - black).clip(0) / (255 - black)) ** log_uniform(rng, self.gamma)
+        if self.lifted_share and rng.random() < self.lifted_share:
+            curve += rng.uniform(0, self.highest_lift) * (1 - curve)
         tables = _levels(255 * curve * gains)
         return np.stack([table.take(channel) for table, channel in zip(tables, pixels, strict=True)])
 
@@ -79,6 +86,32 @@ class Variation:
         order = rng.permutation(3) if rng.random() < self.shuffle_share else np.arange(3)
         mixing = saturation * np.eye(3)[order] + (1 - saturation) / 3
         return _levels(np.einsum("oc,chw->ohw", mixing.astype(np.float32), pixels.astype(np.float32)))
+
+
+@dataclass(frozen=True)
+class PairVariation(Variation):
+    """How a pair from disk is varied: all its layers get the same tones and colours. The defaults leave it as it is.
+
+    Args:
+        strength: Factor on the reflection, which is the mixture's difference from the transmission.
+    """
+
+    strength: Range = (1, 1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_settings(self, "strength")
+        require(not (self.soft_share or self.patch_share), "soft_share and patch_share do not apply to pairs.")
+
+    def varied(self, layers: Tensor, rng: np.random.Generator) -> Tensor:
+        """uint8 L×3×S×S: the mixture, the transmission, and perhaps the reflection."""
+        if self == PairVariation():
+            return layers
+        mixture, transmission, *reflection = layers.numpy().astype(np.float32)
+        strength = rng.uniform(*self.strength)
+        scaled = [transmission + strength * (mixture - transmission), transmission, *(strength * r for r in reflection)]
+        column = self._recoloured(self._retoned(_levels(np.concatenate(scaled, axis=1)), rng), rng)
+        return torch.stack(torch.from_numpy(column).chunk(len(layers), dim=1))
 
 
 def _patched(pixels: NDArray[np.uint8], other: Crop, rng: np.random.Generator) -> NDArray[np.uint8]:

@@ -7,7 +7,7 @@ from PIL import Image
 
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.synthesis.pairs import PhotoPairs
-from sirr_bench.data.synthesis.variation import Variation
+from sirr_bench.data.synthesis.variation import PairVariation, Variation
 from sirr_bench.errors import UserError
 
 
@@ -85,3 +85,23 @@ def test_only_the_photograph_behind_the_glass_is_softened_and_the_seed_decides_h
 def test_a_setting_out_of_range_is_named(setting):
     with pytest.raises(UserError, match=next(iter(setting))):
         Variation(**setting)
+
+
+def test_lifted_blacks_keep_white_white():
+    blacks, whites = zip(*(retoned(Variation(lifted_share=0.5), [0, 255], seed) for seed in range(200)), strict=True)
+    assert set(whites) == {255}
+    assert blacks.count(0) == pytest.approx(100, abs=20)
+    assert 45 < max(blacks) <= 51
+
+
+def test_a_pairs_reflection_is_scaled_and_its_layers_are_toned_alike():
+    layers = torch.tensor([150, 100, 40], dtype=torch.uint8).view(3, 1, 1, 1).expand(3, 3, 2, 2)
+    scaled = PairVariation(strength=(0.5, 0.5)).varied(layers, np.random.default_rng(0))
+    assert scaled[:, 0, 0, 0].tolist() == [125, 100, 20]
+    same = torch.arange(0, 240, 5, dtype=torch.uint8).view(1, 3, 4, 4).expand(2, 3, 4, 4)
+    variation = PairVariation(dimmest=0.5, colour_cast=0.3, gamma=(0.7, 1.4), shuffle_share=1)
+    mixture, transmission = variation.varied(same, np.random.default_rng(0))
+    assert mixture.equal(transmission)
+    assert not mixture.equal(same[0])
+    with pytest.raises(UserError, match="do not apply to pairs"):
+        PairVariation(patch_share=0.1)

@@ -1,0 +1,44 @@
+"""Several recipes in one run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from sirr_bench.data.randomness import generator
+from sirr_bench.data.synthesis.recipe import IMAGES, Layers, Recipe
+from sirr_bench.errors import require
+
+
+@dataclass(frozen=True)
+class Assortment(Recipe):
+    """Each sample is mixed by one of several recipes. Its parameter `recipe` is that one's place in the list.
+
+    Args:
+        recipes: Each as a class_path with init_args.
+        weights: How often each is drawn, relative to the others.
+    """
+
+    recipes: list[Recipe]
+    weights: list[float]
+
+    def __post_init__(self) -> None:
+        require(
+            len(self.weights) == len(self.recipes) and sum(self.weights) > 0 and min(self.weights) >= 0,
+            "An Assortment needs one weight for each of its recipes, none negative and not all zero.",
+        )
+
+    def __call__(self, front: Tensor, back: Tensor, seeds: Sequence[int]) -> Layers:
+        shares = np.divide(self.weights, sum(self.weights))
+        chosen = [int(generator(seed, "assortment").choice(len(shares), p=shares)) for seed in seeds]
+        layers = Layers(torch.empty_like(front), torch.empty_like(front), torch.empty_like(front), [{} for _ in seeds])
+        for place in set(chosen):
+            rows = [row for row, choice in enumerate(chosen) if choice == place]
+            part = self.recipes[place](front[rows], back[rows], [seeds[row] for row in rows])
+            for name in IMAGES:
+                getattr(layers, name)[rows] = getattr(part, name)
+            for row, drawn in zip(rows, part.parameters, strict=True):
+                layers.parameters[row] = drawn | {"recipe": place}
+        return layers
