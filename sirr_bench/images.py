@@ -128,13 +128,16 @@ def to_tensor(pixels: Pixels) -> Tensor:
     """One image as a 1×3×H×W float32 tensor in [0, 1]."""
     import torch
 
-    return torch.from_numpy(pixels).permute(2, 0, 1)[None] / 255
+    return torch.from_numpy(pixels).permute(2, 0, 1)[None].to(torch.float32, copy=True).div_(255)
 
 
 def to_pixels(image: Tensor) -> Pixels:
     """One image, 3×H×W or 1×3×H×W, clipped and rounded to 8 bits."""
-    levels = (image.detach().float().clamp(0, 1) * 255).round().byte()
-    return levels.reshape(levels.shape[-3:]).permute(1, 2, 0).contiguous().cpu().numpy()
+    rows = image.detach().reshape(image.shape[-3:]).permute(1, 2, 0)
+    pixels = np.empty(rows.shape, np.uint8)
+    for top in range(0, len(rows), 64):  # in strips, since a photograph can be very large
+        pixels[top : top + 64] = rows[top : top + 64].float().clamp(0, 1).mul_(255).round_().byte().cpu().numpy()
+    return pixels
 
 
 def round_to_8_bits(images: Tensor) -> Tensor:

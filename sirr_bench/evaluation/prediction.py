@@ -120,13 +120,13 @@ def predict(
         behind = sample.prompt if prompt is None else prompt
         reflected = sample.negative_prompt if negative_prompt is None else negative_prompt
         observation = observe(to_tensor(pixels), sample.id, seed, behind, reflected)
+        del pixels  # a large photograph is held as few times as can be
         prediction = separate(method, observation, room.precision, side)
-        layers = [
-            prediction.transmission,
-            *([prediction.reflection_of(observation.mixture)] if save_reflection else []),
-        ]
+        reflections = [to_pixels(prediction.reflection_of(observation.mixture))] if save_reflection else []
+        del observation
+        layers = [to_pixels(prediction.transmission), *reflections]
         steps = {label: to_pixels(picture) for label, picture in prediction.intermediates.items()}
-        result.written[sample.mixture] = outputs.write(sample.id, list(map(to_pixels, layers)), steps, profile)
+        result.written[sample.mixture] = outputs.write(sample.id, layers, steps, profile)
         if side and side not in (tile, method.tile_size):
             result.tiled_to_fit[sample.mixture] = side
 

@@ -12,6 +12,7 @@ from sirr_bench.methods.base import Method
 from sirr_bench.methods.inference import observe, separate
 
 _IMAGE_BYTES = 130  # a pixel takes, apart from the method: decoded, as floats, in each layer's sum, and encoded
+_UNTILED_IMAGE_BYTES = 60  # the same, without those sums
 _MOST_METHOD_BYTES = 50_000  # a pixel takes in any method; an image that fits even so needs no trial
 _TRIAL_SIDE = 128
 _UNSEEN = 2.0  # operators' own scratch space and the allocator's waste, as a multiple of the tensors
@@ -26,12 +27,13 @@ class Room:
     def tile_for(self, size: tuple[int, int], asked: int | None) -> int | None:
         """`asked` if it is given, else the method's own choice, else the largest power of two that fits."""
         tile = self.method.tile_size if asked is None else asked
-        left = self.free - _IMAGE_BYTES * math.prod(size)
+        is_frugal = self.method.works_on_small_copies and not tile
+        left = self.free - (_UNTILED_IMAGE_BYTES if is_frugal else _IMAGE_BYTES) * math.prod(size)
         lack = f"{size[0]}×{size[1]} pixels need more than the {self.free / 1e9:.1f} GB of memory that is free."
         require(left > 0, f"{lack} Make the image smaller.")
         at_once = math.prod(min(side, tile or side) for side in size)
         on_cpu = self.method.device.type == "cpu"  # a GPU that is full raises an error
-        if not on_cpu or at_once * _MOST_METHOD_BYTES <= left or at_once * self._method_bytes <= left:
+        if is_frugal or not on_cpu or at_once * _MOST_METHOD_BYTES <= left or at_once * self._method_bytes <= left:
             return tile
         fitting = 2 ** math.floor(math.log2(left / self._method_bytes) / 2)
         require(fitting >= _SMALLEST_TILE, f"{lack} Make the image smaller.")

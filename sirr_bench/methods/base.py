@@ -51,6 +51,9 @@ class Method(CheckpointedModule):
     tile_size: int | None = 1024
     #: The same for validation and testing. Tiles change the scores, so none are used unasked.
     scoring_tile_size: int | None = None
+    #: Whether it takes any size, leaves its input as it is, and holds nothing but its answer at full size. A large
+    #: photograph then needs neither tiles nor a padded copy.
+    works_on_small_copies: ClassVar[bool] = False
     #: How the weights and the mixtures lie in memory. Code that calls `view` on features needs `contiguous_format`.
     memory_format: torch.memory_format = torch.channels_last
     #: Constructor arguments that leave training unchanged, so that variants in them share a checkpoint.

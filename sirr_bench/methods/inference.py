@@ -46,20 +46,26 @@ def separate(
                 prediction = _separate_whole(method, observation)
     except torch.OutOfMemoryError as error:
         raise UserError(f"The device ran out of memory on {width}×{height} pixels. Give a smaller --tile.") from error
-    layers = [layer for layer in (prediction.transmission, prediction.reflection) if layer is not None]
-    require(
-        all(layer.isfinite().all() for layer in layers),
-        f"{name} gave values that are not finite. Its weights have diverged, or it needs the precision 32-true.",
-    )
+    transmission = _clamped(prediction.transmission, name)
+    reflection = None if prediction.reflection is None else _clamped(prediction.reflection, name)
     if not is_training:
         _require_unit_range(prediction.transmission, observation.mixture, name)
-    reflection = None if prediction.reflection is None else prediction.reflection.clamp(0, 1)
-    return replace(prediction, transmission=prediction.transmission.clamp(0, 1), reflection=reflection)
+    return replace(prediction, transmission=transmission, reflection=reflection)
 
 
 def observe(mixture: Tensor, image_id: str, seed: int, prompt: str = "", negative_prompt: str = "") -> Observation:
     """One image, with noise that depends on (seed, id) alone."""
     return Observation(mixture, [derive_seed(seed, image_id)], [prompt], [negative_prompt])
+
+
+def _clamped(layer: Tensor, name: str) -> Tensor:
+    """It is copied only if it must be, since a photograph can be very large."""
+    least, most = layer.amin(), layer.amax()
+    require(
+        least.isfinite() and most.isfinite(),
+        f"{name} gave values that are not finite. Its weights have diverged, or it needs the precision 32-true.",
+    )
+    return layer if least >= 0 and most <= 1 else layer.clamp(0, 1)
 
 
 def _require_unit_range(output: Tensor, mixture: Tensor, name: str) -> None:
@@ -81,6 +87,8 @@ def _require_unit_range(output: Tensor, mixture: Tensor, name: str) -> None:
 
 
 def _separate_whole(method: Method, observation: Observation) -> Prediction:
+    if method.works_on_small_copies:
+        return method.separate(observation)
     height, width = observation.mixture.shape[-2:]
     padded = _padded(observation.mixture, method.size_multiple, method.smallest_side)
     prediction = method.separate(replace(observation, mixture=padded.contiguous(memory_format=method.memory_format)))

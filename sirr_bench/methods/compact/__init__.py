@@ -1,5 +1,6 @@
-"""Small models that train in minutes and run in seconds on a laptop."""
+"""Small models that train on a laptop, and run there in seconds."""
 
+from sirr_bench.methods.compact.guided import Guided
 from sirr_bench.methods.compact.light import Light
 
-__all__ = ["Light"]
+__all__ = ["Guided", "Light"]
