@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.running import STORED_CHECKPOINT
 from tests.test_images import PIXELS, saved
 
 
@@ -48,3 +49,28 @@ def test_reading_images_neither_changes_pillow_nor_depends_on_its_settings(tmp_p
 
 def test_loading_a_backbone_is_quiet_and_leaves_its_libraries_as_they_were():
     run_script(LOADING)
+
+
+USING = """
+import logging, os, random, sys, warnings
+import jsonargparse, lightning, numpy, torch
+from PIL import Image
+jsonargparse.ArgumentParser().add_class_arguments(lightning.Trainer)  # its first use fills in its defaults
+def state():
+    settings = {name: value for module in list(sys.modules.values()) if module.__name__.startswith("jsonargparse")
+                for name, value in vars(module).items() if name.endswith(("parsing_settings", "_mode", "_options"))}
+    return (random.getstate(), numpy.random.get_state()[1].tolist(), torch.get_rng_state().tolist(), dict(os.environ),
+            torch.get_num_threads(), torch.is_grad_enabled(), torch.backends.cudnn.benchmark, repr(settings),
+            Image.MAX_IMAGE_PIXELS, [logging.getLogger(name).level for name in ("", "lightning.pytorch", "torch")])
+before = state()
+import sirr_bench
+[getattr(sirr_bench, name) for name in sirr_bench.__all__]
+for name in ("bundled", sys.argv[1]):
+    sirr_bench.load_model(name)(torch.zeros(1, 3, 20, 30))
+    sirr_bench.Remover(name)(Image.new("RGB", (20, 30)))
+assert state() == before, [index for index, (a, b) in enumerate(zip(state(), before)) if a != b]
+"""
+
+
+def test_importing_every_name_and_using_a_model_changes_nothing():
+    run_script(USING, STORED_CHECKPOINT)

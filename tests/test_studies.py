@@ -1,14 +1,19 @@
 import json
 import os
 import signal
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import yaml
+from lightning.pytorch import Trainer
 
+from sirr_bench.cli.main import main
+from sirr_bench.config.parser import Parser
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels, write_pixels
 from sirr_bench.reporting.rows import load_rows
+from sirr_bench.training.signals import DefaultSignals
 from tests.forking import Forked
 from tests.running import last, refusal, run, saved, write_pairs
 from tests.training.probes import Interrupt
@@ -165,3 +170,34 @@ def test_sigterm_reaches_the_ranks_of_a_job_and_stops_the_study(study, tmp_path)
     (stopped,) = checkpoints(tmp_path)
     assert f"Stopped by a signal at update {saved(stopped.parents[1])['global_step']}." in process.output
     assert not list(tmp_path.glob("runs/store/*/finished"))
+
+
+def test_a_config_is_parsed_once_and_each_run_has_one_trainer(study, monkeypatch):
+    parse, trainer = Mock(wraps=Parser.parse_layers), Mock(wraps=Trainer)
+    monkeypatch.setattr(Parser, "parse_layers", lambda *arguments: parse(*arguments))
+    monkeypatch.setattr("sirr_bench.training.trainer.Trainer", trainer)
+    run(*study({"Full": {}, "One": ONE_STREAM}))
+    assert parse.call_count == 2
+    assert trainer.call_count == 1 + 2 * 2  # one checks the settings before anything trains
+
+
+@pytest.mark.parametrize("when", ["on_fit_start", "on_test_start"])
+def test_nothing_is_stored_under_the_key_of_data_that_changed_meanwhile(study, tmp_path, monkeypatch, when):
+    command, picture = study({"Full": {}, "One": ONE_STREAM}), tmp_path / "train/blended/0.png"
+    original = picture.read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(DefaultSignals, when, lambda *_: brighten(picture), raising=False)
+        assert main([*command, "--out", "out"]) == 1
+    picture.write_bytes(original)
+    run(*command, "--out", "out")
+    run(*command, "--store", "fresh", "--out", "fresh-out")
+    assert (tmp_path / "out/table.csv").read_text() == (tmp_path / "fresh-out/table.csv").read_text()
+
+
+def test_a_cut_result_is_scored_again(study, tmp_path):
+    run(*(command := (*study({"Full": {}}), "--out", "out")))
+    trained, table = checkpoints(tmp_path), (tmp_path / "out/table.csv").read_text()
+    (result,) = tmp_path.rglob("results.json")
+    result.write_bytes(result.read_bytes()[:200])
+    run(*command)
+    assert (checkpoints(tmp_path), (tmp_path / "out/table.csv").read_text()) == (trained, table)

@@ -67,6 +67,8 @@ class Settings:
         layers = Layering.gather(stage, as_list(config), given, arguments)
         stored = stage.of_checkpoint(checkpoint.origin.config) if checkpoint else {}
         stored = {key: value for key, value in stored.items() if key not in objects}
+        if method := objects.get("model"):
+            stored = _left_open_by(method, stored)
         base = layers.over(layers.admit(checkpoint, stored) if checkpoint else {}, has_optimizer=stage is FIT)
         parser = parser or _parser(stage)
         parsed = parser.parse_layers({key: value for key, value in base.items() if key not in objects}, arguments)
@@ -148,6 +150,15 @@ class Settings:
     @property
     def name(self) -> str:
         return self.parsed.name or (self.config.get("model") or {}).get("class_path", "").rpartition(".")[2]
+
+
+def _left_open_by(method: Method, stored: Config) -> Config:
+    """What a method was built with goes over a checkpoint's settings."""
+    own = {"optimizer": method.optimizer, "lr_scheduler": method.lr_scheduler, "schedule": method.lr_scheduler}
+    kept = {key: value for key, value in stored.items() if own.get(key) is None}
+    if method.metrics is not None and "validation" in kept:
+        kept["validation"] = kept["validation"] | {"metrics": None}
+    return kept
 
 
 def _unpacked(value: Any) -> Any:

@@ -15,7 +15,7 @@ from lightning.pytorch.utilities.model_helpers import is_overridden
 
 from sirr_bench.checkpoints.format import Checkpoint, Origin, new_run_id
 from sirr_bench.checkpoints.loading import restore
-from sirr_bench.config.files import merge
+from sirr_bench.config.files import Config, merge
 from sirr_bench.config.sections import FIT
 from sirr_bench.config.settings import ConfigSource, Settings
 from sirr_bench.data.module import ReflectionData, has_validation
@@ -111,8 +111,6 @@ def fit(
 def prepare_fit(settings: Settings) -> tuple[Method, Any, Validation]:
     """Build all that a run needs but its Trainer. A mistake in the settings, the data or the weights stops here."""
     parsed, resume = settings.parsed, settings.checkpoint
-    if resume:
-        _require_resumable(resume, settings)
     length = parsed.trainer
     require(parsed.save_every > 0, "save_every must be positive.")
     require(
@@ -127,6 +125,12 @@ def prepare_fit(settings: Settings) -> tuple[Method, Any, Validation]:
         data.train_dataloader(), data.val_sets
     _give_optimization(method, settings)
     validation.give_metrics(method)
+    config = settings.config
+    if "model" in settings.objects:  # it may have brought its own optimiser, scheduler and metrics
+        own = method.run_sections()
+        config = config | own | {"validation": config["validation"] | own["validation"]}
+    if resume:
+        _require_resumable(resume, config)
     if has_validation(data) and length.limit_val_batches != 0:
         require(
             resume or method.scoring.catalog[method.selecting_metric].per_image,
@@ -140,9 +144,9 @@ def prepare_fit(settings: Settings) -> tuple[Method, Any, Validation]:
     require(any(tensor.requires_grad for tensor in method.parameters()), f"{settings.name} has nothing to train.")
     if parsed.init_weights and not resume:
         restore(method, Checkpoint.read(parsed.init_weights))
-    method.run_config = settings.config
+    method.run_config = config
     earlier = resume.origin if resume else replace(method.origin or Origin({}), run_id=new_run_id())
-    method.origin = replace(earlier, config=settings.config)
+    method.origin = replace(earlier, config=config)
     return method, data, validation
 
 
@@ -155,16 +159,17 @@ def _give_optimization(method: Method, settings: Settings) -> None:
     method.lr_scheduler_interval = settings.parsed.lr_scheduler_interval or method.lr_scheduler_interval
 
 
-def _require_resumable(resume: Checkpoint, settings: Settings) -> None:
+def _require_resumable(resume: Checkpoint, config: Config) -> None:
     require("optimizer_states" in resume.content, f"{resume.path} holds weights alone. Give it as --init_weights.")
-    stored, config = resume.origin.config, settings.config
+    stored = resume.origin.config
     require(
         config["init_weights"] in (None, stored.get("init_weights")),
         "Give --ckpt_path to go on with a run, or --init_weights to start a fresh one, not both.",
     )
     for section in ("optimizer", "lr_scheduler"):
         then, now = (each.get(section) or {} for each in (stored, config))
-        then = then if isinstance(then, dict) else now  # it was given in Python
+        if not (isinstance(then, dict) and isinstance(now, dict)):  # a function that was given in Python
+            continue
         kinds = [each.get("class_path", "torch.optim.Adam" * (section == "optimizer")) for each in (then, now)]
         # A scheduler's state holds its settings and the learning rate, and they would replace the new ones.
         changed = config["lr_scheduler"] and merge(now, then) != merge(now)
@@ -191,7 +196,7 @@ def _trainer(
     if isinstance(method.lr_scheduler, Schedule) and not is_overridden("configure_optimizers", method, Method):
         callbacks.append(ConfiguredOptimizer())
     if not arguments["fast_dev_run"]:  # which leaves nothing behind
-        callbacks += [RunRecord(folder, settings.config), Panel(folder / "pictures", validation.pictures)]
+        callbacks += [RunRecord(folder, method.run_config or {}), Panel(folder / "pictures", validation.pictures)]
         if arguments["enable_checkpointing"] is not False and not arguments["barebones"]:
             is_higher = validates and method.scoring.catalog[metric].higher_is_better
             callbacks += [BestCheckpoint(folder, metric, higher_is_better=is_higher), last] if validates else [last]

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from typing import Any
 
 from lightning.pytorch import LightningModule, Trainer
@@ -26,6 +26,10 @@ class Progress(TQDMProgressBar):
     def on_train_start(self, trainer: Trainer, *_: Any) -> None:
         super().on_train_start()
         self.on_train_epoch_start(trainer)  # a run that resumes within an epoch would have no total
+
+    def on_exception(self, *_: Any) -> None:
+        with suppress(TypeError):  # Lightning's way to say that there is no bar yet
+            self.train_progress_bar.close()
 
     def get_metrics(self, trainer: Trainer, pl_module: LightningModule) -> dict[str, Any]:
         shown = {name: value for name, value in super().get_metrics(trainer, pl_module).items() if name != "v_num"}

@@ -6,6 +6,7 @@ import pytest
 import torch
 from torch.distributed.run import main as torchrun
 
+from sirr_bench._system import launchers
 from tests.forking import Forked, free_port, run_forked
 from tests.running import FAST_METRICS, TINY_FIT, assert_same_weights, last, rows, saved, write_pairs
 from tests.training.probes import option
@@ -29,10 +30,18 @@ def under_torchrun(tmp_path_factory):
     return start
 
 
+def slurm(**variables):
+    job = {"JOB_ID": 1, "JOB_NAME": "job", "NTASKS": 2, "NODELIST": "localhost"}
+    return {f"SLURM_{name}": str(value) for name, value in (job | variables).items()}
+
+
 def under_srun(node, port, words):
-    job = {"JOB_ID": 1, "JOB_NAME": "job", "NTASKS": 2, "NTASKS_PER_NODE": 1, "NNODES": 2, "NODELIST": "localhost"}
-    task = {"PROCID": node, "NODEID": node, "LOCALID": 0}
-    variables = {f"SLURM_{name}": value for name, value in (job | task).items()}
+    variables = slurm(NTASKS_PER_NODE=1, NNODES=2, PROCID=node, NODEID=node, LOCALID=0)
+    return Forked(*words, **variables, **LOOPBACK, MASTER_PORT=port)
+
+
+def under_srun_with_ntasks(task, port, words):
+    variables = slurm(TASKS_PER_NODE=2, NNODES=1, PROCID=task, NODEID=0, LOCALID=task)
     return Forked(*words, **variables, **LOOPBACK, MASTER_PORT=port)
 
 
@@ -117,3 +126,25 @@ def test_a_slurm_job_stops_at_its_warning_and_the_next_goes_on(trained, tmp_path
     assert saved(tmp_path)["global_step"] == 3
     finish(under_srun, *command, "--ckpt_path", last(tmp_path), "--trainer.callbacks=null")
     assert_same_weights(tmp_path, trained)
+
+
+def test_a_job_that_was_given_ntasks_trains_as_one_with_tasks_per_node(trained, tmp_path):
+    finish(under_srun_with_ntasks, *FIT, *CPU, "--trainer.devices=2", "--out", tmp_path)
+    assert_same_weights(tmp_path, trained)
+
+
+def test_extra_tasks_do_not_each_train_a_copy(tmp_path):
+    with job(under_srun_with_ntasks, *FIT, *CPU, "--out", tmp_path / "run") as tasks:
+        assert all(task.status() == 1 and "2 were started" in task.output for task in tasks)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("variables", "visible"),
+    [(slurm(NTASKS=4, CPUS_PER_TASK=8), 8), (slurm(NTASKS=4, CPUS_ON_NODE=32), 32), (slurm(NTASKS=4), 8), ({}, 32)],
+)
+def test_each_of_four_ranks_gets_its_eight_cores(variables, visible, monkeypatch):
+    monkeypatch.setattr(launchers, "usable_cores", lambda: visible)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert launchers.cores_of_a_rank(4) == 8

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 import torch
+from huggingface_hub.utils import filter_repo_objects
 from safetensors.torch import load_file, save_file
 
 from sirr_bench.errors import UserError
@@ -150,3 +151,19 @@ def test_pretraining_leaves_a_folder_of_the_users_alone(tmp_path, capsys):
     (tmp_path / "mine.pretraining").mkdir()
     (tmp_path / "mine.pretraining/notes.txt").write_text("mine")
     assert "mine.pretraining is not from" in refusal(capsys, "weights", "pretrain", "--out", tmp_path / "mine")
+
+
+def test_fetch_asks_the_hub_for_one_copy_of_what_a_config_needs(folder, monkeypatch, capsys):
+    unneeded = ["v1-5-pruned.ckpt", "unet/diffusion_pytorch_model.fp16.safetensors", "safety_checker/model.safetensors"]
+    needed = [file.relative_to(folder).as_posix() for file in folder.glob("*/*")]
+    fetched = set()
+
+    def snapshot(name, allow_patterns, **_):
+        fetched.update(filter_repo_objects([*needed, *unneeded], allow_patterns=allow_patterns))
+        return folder
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", snapshot)
+    (folder / "mine.yaml").write_text(f"extends: ldiffer/debug.yaml\nmodel.backbone: {STABLE_DIFFUSION}")
+    run("weights", "fetch", "--config", folder / "mine.yaml")
+    assert fetched == set(needed)
+    assert "psnr: ready" in capsys.readouterr().out
