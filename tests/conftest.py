@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 os.environ.update(SIRR_BENCH_OFFLINE="1", WANDB_MODE="disabled", HF_HUB_OFFLINE="1")
-# Where a test turns W&B on, it neither probes the machine nor reports errors.
+# Where a test turns W&B on, it neither finds the real service, probes the machine nor reports errors.
+os.environ.update(WANDB_BASE_URL="http://127.0.0.1:9")
 os.environ.update(WANDB_X_DISABLE_STATS="true", WANDB_X_DISABLE_MACHINE_INFO="true", WANDB_ERROR_REPORTING="false")
 os.environ.pop("SIRR_BENCH_DATA", None)
 

@@ -13,7 +13,7 @@ from lightning.pytorch.loggers import WandbLogger
 from sirr_bench._system import environment
 from sirr_bench.checkpoints.format import Origin
 
-Mode = Literal["online", "offline", "disabled"]
+Mode = Literal["online", "offline", "shared", "disabled"]
 
 UPLOAD_SECONDS = 120
 
@@ -23,29 +23,31 @@ class Tracking:
     """Weights & Biases.
 
     Args:
-        project: The W&B project.
+        project: The W&B project. By default that of W&B's own settings, else sirr-bench.
         entity: The team or user; by default the login's own.
         group: Runs of one group are shown together.
-        mode: By default WANDB_MODE; failing that, online if there is a login and offline if not.
+        mode: By default that of W&B's own settings. Without a login, the run is offline.
     """
 
-    project: str = "sirr-bench"
+    project: str | None = None
     entity: str | None = None
     group: str | None = None
     mode: Mode | None = None
 
     def loggers(self, folder: Path) -> list[WandbLogger]:
         """A logger for the run that `running` starts, unless W&B is off."""
-        return [] if self._mode == "disabled" else [_ExpendableLogger(save_dir=folder, mode="disabled")]
+        return [] if self._is_off else [_ExpendableLogger(save_dir=folder, mode="disabled")]
 
     @property
-    def _mode(self) -> str:
-        return self.mode or os.environ.get("WANDB_MODE") or "online"
+    def _is_off(self) -> bool:
+        """Where that is certain without importing wandb, which takes a second."""
+        return (self.mode or os.environ.get("WANDB_MODE")) == "disabled"
 
     @contextmanager
     def running(self, folder: Path, name: str, origin: Origin) -> Iterator[None]:
         """Start the W&B run, or continue the checkpoint's. Call it on the first rank alone."""
-        run = self._start(folder, name, origin)
+        with _environment_defaults():
+            run = None if self._is_off else self._start(folder, name, origin)
         if run is None:
             yield
             return
@@ -58,33 +60,38 @@ class Tracking:
                 run.finish(exit_code)
 
     def _start(self, folder: Path, name: str, origin: Origin) -> Any:
-        mode = self._mode
-        if mode == "disabled":
-            return None
-        os.environ.setdefault("WANDB_SILENT", "true")
-        os.environ.setdefault("WANDB_FINISH_TIMEOUT", str(UPLOAD_SECONDS))  # W&B's own default is to wait for ever
-        if mode == "online" and not environment.offline() and _has_login():
-            with _surviving("W&B cannot be reached, so the run is logged offline. `wandb sync` uploads it later"):
-                return self._init(folder, name, origin, "online")
-        os.environ["WANDB_ERROR_REPORTING"] = "false"
+        import wandb
+
+        with _surviving("W&B cannot be reached, so the run is logged offline. `wandb sync` uploads it later"):
+            mode = self.mode or wandb.setup().settings.mode  # from the environment, and from `wandb offline`'s file
+            if mode == "disabled":
+                return None
+            if mode not in {"offline", "dryrun"} and not environment.offline() and _has_login(mode):
+                return self._init(folder, name, origin, mode)
         with _surviving("W&B did not start, so the run is logged in logs/ alone"):
             return self._init(folder, name, origin, "offline")
         return None
 
-    def _init(self, folder: Path, name: str, origin: Origin, mode: Mode) -> Any:
+    def _init(self, folder: Path, name: str, origin: Origin, mode: Any) -> Any:
+        """The config's settings win over W&B's own, and those over what a run would choose."""
         import wandb
 
+        own = wandb.setup().settings
         run = wandb.init(
-            project=self.project,
+            project=self.project or own.project or "sirr-bench",
             entity=self.entity,
             group=self.group,
-            name=name,
-            id=origin.run_id,
-            dir=folder,
+            name=own.run_name or name,
+            id=own.run_id or origin.run_id,
+            dir=None if "root_dir" in own.model_fields_set else folder,
             mode=mode,
-            resume="allow" if mode == "online" else None,
+            resume=own.resume or ("allow" if mode in {"online", "run"} else None),
             reinit="finish_previous",
-            settings=wandb.Settings(console="off", finish_timeout_raises=True),
+            settings=wandb.Settings(
+                console="off",
+                finish_timeout=own.finish_timeout or UPLOAD_SECONDS,  # W&B's own default is to wait for ever
+                finish_timeout_raises=True,
+            ),
         )
         run.define_metric("*", step_metric="trainer/global_step")
         run.config.update(origin.config, allow_val_change=True)
@@ -117,10 +124,25 @@ def _surviving(consequence: str) -> Iterator[None]:
             wandb.teardown()
 
 
-def _has_login() -> bool:
-    from requests.utils import get_netrc_auth
+def _has_login(mode: Any) -> bool:
+    import wandb
 
-    keys = ("WANDB_API_KEY", "WANDB_IDENTITY_TOKEN_FILE")
-    return any(map(os.environ.get, keys)) or bool(
-        get_netrc_auth(os.environ.get("WANDB_BASE_URL", "https://api.wandb.ai"))
-    )
+    own = wandb.setup().settings.mode
+    wandb.setup(wandb.Settings(mode=mode))  # `login` finds none while W&B's own mode is offline
+    try:
+        return wandb.run is not None or wandb.login(prompt=False, verify=False)
+    finally:
+        wandb.setup(wandb.Settings(mode=own))
+
+
+@contextmanager
+def _environment_defaults() -> Iterator[None]:
+    """W&B reads these as it starts, before it knows its mode. Its error reports would go out even when offline."""
+    added = {"WANDB_SILENT": "true", "WANDB_ERROR_REPORTING": "false"}
+    added = {name: value for name, value in added.items() if name not in os.environ}
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            del os.environ[name]
