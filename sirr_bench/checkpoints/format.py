@@ -24,6 +24,7 @@ from sirr_bench._system.files import durable_file
 from sirr_bench.checkpoints.migration import ENTRY, FORMAT_VERSION, RAW_WEIGHTS, migrate
 from sirr_bench.config.files import Config, merge
 from sirr_bench.config.migration import migrated
+from sirr_bench.data.training_images import SourceRecord
 from sirr_bench.errors import UserError, require
 
 EXPORT_SUFFIX = ".safetensors"
@@ -53,6 +54,7 @@ class Origin:
     run_id: str = ""
     validated_on: list[str] = field(default_factory=list)  # the fingerprints of the sets that validation scored
     devices: int | None = None  # on a node, which the config may have left to Lightning
+    training_images: list[SourceRecord] = field(default_factory=list)  # their fingerprints, by source
 
     @classmethod
     def of(cls, content: dict[str, Any]) -> Self:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any, Self
 
-from lightning.pytorch import LightningModule
+from lightning.pytorch import Callback, LightningModule
 from lightning.pytorch.callbacks import WeightAveraging
 from torch import Tensor, nn
 
@@ -18,6 +18,7 @@ from sirr_bench.config.files import Config
 from sirr_bench.config.recording import class_path, constructor_arguments, plain
 from sirr_bench.errors import UserError
 from sirr_bench.training.ema import Ema
+from sirr_bench.training.fingerprints import TrainingFingerprints
 
 #: The arguments of every method. They say how it is run, and a config gives them outside its `model` section.
 RUN_ARGUMENTS = ("optimizer", "lr_scheduler", "lr_scheduler_interval", "learning_rate", "metrics")
@@ -76,6 +77,10 @@ class CheckpointedModule(LightningModule):
         arguments = {name: value for name, value in arguments.items() if not name.startswith("_")}  # LightningCLI's
         return {"class_path": class_path(type(self)), "init_args": plain(arguments)}
 
+    def configure_callbacks(self) -> list[Callback]:
+        callbacks = self.trainer.callbacks  # type: ignore[attr-defined]
+        return [] if any(isinstance(each, TrainingFingerprints) for each in callbacks) else [TrainingFingerprints()]
+
     def on_fit_start(self) -> None:
         earlier, data = self.origin or Origin({}), self.trainer.datamodule  # type: ignore[attr-defined]
         sources = data.describe_training() if hasattr(data, "describe_training") else ["a loader of the user's own"]
@@ -101,12 +106,12 @@ class CheckpointedModule(LightningModule):
             self.origin = replace(self.origin, validated_on=sorted({*self.origin.validated_on, *fingerprints}))
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
+        if "callbacks" not in checkpoint:  # `save_weights_only` skips these, and would save the raw weights
+            for callback in self.trainer.callbacks:  # type: ignore[attr-defined]
+                if isinstance(callback, Ema | WeightAveraging | TrainingFingerprints):
+                    callback.on_save_checkpoint(self.trainer, self, checkpoint)
         checkpoint.update((self.origin or Origin({"model": self.model_config()})).entry())
         checkpoint[self.CHECKPOINT_HYPER_PARAMS_KEY] = plain(self.hparams)  # a subclass may have saved objects there
-        if "callbacks" not in checkpoint:  # with `save_weights_only`, Lightning would save the raw weights
-            for callback in self.trainer.callbacks:  # type: ignore[attr-defined]
-                if isinstance(callback, Ema | WeightAveraging):
-                    callback.on_save_checkpoint(self.trainer, self, checkpoint)
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         if ENTRY not in checkpoint:

@@ -15,13 +15,18 @@ from sirr_bench.images import Pixels, read_aligned
 CLOSEST_ZOOM = 4
 CACHE_MEGABYTES = 256
 
+Reader = Callable[..., list[Pixels]]
+Watcher = Callable[[Reader], Reader]  # it sees each image when that is decoded
+
+
+def unwatched(read: Reader) -> Reader:
+    return read
+
 
 class Cropper:
     """Each process keeps up to `cache_bytes` of decoded images. Draws are uniform, so evicting would gain nothing."""
 
-    def __init__(
-        self, size: int, read: Callable[..., list[Pixels]] = read_aligned, cache_bytes: int = CACHE_MEGABYTES * 2**20
-    ) -> None:
+    def __init__(self, size: int, read: Reader = read_aligned, cache_bytes: int = CACHE_MEGABYTES * 2**20) -> None:
         self.size = size
         self._read = read
         self._cache: dict[tuple[Path, ...], Tensor] = {}

@@ -3,7 +3,7 @@
 import math
 import os
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,8 @@ from torch.utils.data import DataLoader
 from sirr_bench._system.launchers import cores_of_a_rank
 from sirr_bench.config.files import as_list
 from sirr_bench.config.recording import constructor_arguments, plain
-from sirr_bench.data.crops import CACHE_MEGABYTES, Cropper
+from sirr_bench.data.crops import CACHE_MEGABYTES, Cropper, Watcher, unwatched
+from sirr_bench.data.held_out import Split, guarded
 from sirr_bench.data.loaders import MixingLoader, StreamSampler, WholeImages, shared_out, whole_image_loader
 from sirr_bench.data.photos import Photo, find_photos
 from sirr_bench.data.randomness import derive_seed
@@ -27,7 +28,9 @@ from sirr_bench.data.synthesis.pairs import PhotoPairs
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import recipe_named
 from sirr_bench.data.synthesis.variation import PairVariation, Variation
+from sirr_bench.data.training_images import TrainingSource
 from sirr_bench.errors import require
+from sirr_bench.images import read_aligned
 
 MOST_WORKERS = 8
 
@@ -162,30 +165,51 @@ class ReflectionData(LightningDataModule):
         """One line a source, for checkpoints and results."""
         lines = [f"{each.name}: {len(each.samples)} pairs, weight {weight:g}" for each, weight in self.pair_sets]
         if self.photos:
-            names = ", ".join(Path(source).name for source in self.photos)
             mixing = f"{len(self.photographs)} photographs mixed by {self.recipe_name}"
             if self._has_own_settings:
                 mixing += f" (settings {derive_seed(_changes(self.recipe), _changes(self.variation)) % 16**4:04x})"
-            lines.append(f"{names}: {mixing}, weight {self.synthetic_weight:g}")
+            lines.append(f"{self._photos_name}: {mixing}, weight {self.synthetic_weight:g}")
         return lines
+
+    def training_sources(self) -> list[TrainingSource]:
+        """The files of each source that are not held out."""
+        names = [images.name for images, _ in self.pair_sets] + [self._photos_name] * bool(self.photos)
+        files = [[item.files for item in split.training] for split in self._splits[0]]
+        return list(map(TrainingSource, names, self.describe_training(), files))
 
     def stream(self, *, held_out: bool) -> SampleStream:
         """The training samples, or the validation samples, which are the same whatever the run's seed."""
+        splits, guard = self._splits
+        return self._stream(splits, unwatched if held_out else guard, held_out=held_out)
+
+    @cached_property
+    def _splits(self) -> tuple[list[Split], Watcher]:
+        """One for each set of pairs, then one for the photographs; and what keeps their sides apart."""
         require(self.pairs or self.photos, "There is nothing to train on. Give --data.photos or --data.pairs.")
+        share = self.validation_share
+        splits = [Split(*split_by_scene(images.samples, share, 1, images.name), 1) for images, _ in self.pair_sets]
+        if self.photos:
+            splits.append(Split(*split_by_scene(self.photographs, share, 2, ", ".join(self.photos)), 2))
+        return guarded(splits, share, partial(self._stream, held_out=True))
+
+    def _stream(self, splits: list[Split], watch: Watcher, *, held_out: bool) -> SampleStream:
         size = self.validation_size if held_out else self.crop_size
+        sides = [split.held_out if held_out else split.training for split in splits]
         sources: list[tuple[Source, float]] = []
-        cropper = Cropper(size, cache_bytes=self.cache_bytes)
+        cropper = Cropper(size, watch(read_aligned), self.cache_bytes)
         pair_variation = PairVariation() if held_out else self.pair_variation
-        for images, weight in self.pair_sets:
-            samples = split_by_scene(images.samples, self.validation_share, 1, images.name)[held_out]
+        for samples, (_, weight) in zip(sides, self.pair_sets, strict=False):
             sources.append((PairSource(samples, cropper, pair_variation), weight))
         if self.photos:
-            photos = split_by_scene(self.photographs, self.validation_share, 2, ", ".join(self.photos))[held_out]
-            pairs = PhotoPairs(photos, size, self.variation, self.cache_bytes)
+            pairs = PhotoPairs(sides[-1], size, self.variation, self.cache_bytes, watch)
             sources.append((SyntheticSource(pairs), self.synthetic_weight))
         if held_out:
             return SampleStream(sources, "validation", self.validation_count)
         return SampleStream(sources, self.seed, self.batches_per_epoch * self.batch_size * self.ranks)
+
+    @property
+    def _photos_name(self) -> str:
+        return ", ".join(Path(source).name for source in self.photos)
 
     def setup(self, stage: str) -> None:
         if stage == "fit" and self.trainer and self.trainer.global_step == 0:  # a checkpoint is loaded after this

@@ -34,6 +34,7 @@ _NUDGES = tuple(product((-0.012, 0.0, 0.012), repeat=2))
 _ROUGH_SPANS = ((0.0, 1.0), (0.06, 0.94), (-0.06, 1.06))
 _ROUGH_FREQUENCIES = 10
 _CANDIDATES = 64
+_PROMISING = 0.5  # in the rough pass
 _MIRRORING = np.tile(np.array([-1, 1], np.float32), FREQUENCIES**2 // 2)  # odd frequencies change their sign
 
 
@@ -106,6 +107,21 @@ class Outline:
         """One row for each pair of spans."""
         spectra = _waves(*rows) @ self.values @ _waves(*columns).T
         return spectra.reshape(len(rows), FREQUENCIES, len(columns), -1).swapaxes(1, 2).reshape(-1, FREQUENCIES**2)
+
+
+class Lookout:
+    """For a few images, each of which is looked for in many that come one at a time."""
+
+    def __init__(self, outlines: Sequence[Outline]) -> None:
+        self._outlines = outlines
+        self._rough_weights = np.stack([outline.rough_weights() for outline in outlines])
+
+    def count(self, other: Outline) -> int:
+        """How many of them show the same place as `other`."""
+        fingerprint = as_fingerprints(other.fingerprint())
+        rough = (self._rough_weights @ _lowest(_signs(fingerprint))[0]).max(1)
+        likely = [outline for outline, score in zip(self._outlines, rough, strict=True) if score >= _PROMISING]
+        return sum(match is not None for match in find_matches(likely, fingerprint))
 
 
 def read_outline(path: Path) -> Outline:

@@ -28,6 +28,10 @@ class Photo:
     path: Path
     captions: tuple[str, ...] = ()
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (self.path,)
+
 
 def find_photos(source: str, root: Path | None = None) -> list[Photo]:
     """The photographs of a folder, of a COCO or Flickr30k caption file, or of `demo-train` or `demo-test`.

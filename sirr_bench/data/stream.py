@@ -16,6 +16,13 @@ from sirr_bench.data.sets.samples import Sample
 from sirr_bench.data.synthesis.pairs import PhotoPairs, synthesise
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.variation import PairVariation
+from sirr_bench.errors import UserError
+
+_MOST_DRAWS = 10_000
+
+
+class Redraw(Exception):
+    """A source has met an image that it must not give."""
 
 
 class Draw(NamedTuple):
@@ -62,8 +69,7 @@ class PairSource:
     def draw(self, seed: int) -> Draw:
         rng = generator(seed, "pair")
         sample = self.samples[int(rng.integers(len(self.samples)))]
-        paths = (sample.mixture, sample.transmission, sample.reflection)
-        layers = self.cropper(tuple(path for path in paths if path), rng)
+        layers = self.cropper(sample.files, rng)
         layers = self.variation.varied(layers, generator(seed, "variation"))
         if sample.reflection is None:
             mixture, transmission = layers
@@ -88,7 +94,14 @@ class SampleStream(Dataset[Draw]):
 
     def __getitem__(self, index: int) -> Draw:
         seed = derive_seed(self.seed, index)
-        return self.sources[generator(seed, "source").choice(len(self.sources), p=self.shares)].draw(seed)
+        for _ in range(_MOST_DRAWS):
+            try:
+                return self.sources[generator(seed, "source").choice(len(self.sources), p=self.shares)].draw(seed)
+            except Redraw as refusal:
+                seed, reason = derive_seed(seed, "again"), str(refusal)
+        raise UserError(
+            f"Nothing is left to train on: {reason}. Add other scenes, or give --data.val or --data.validation_share 0."
+        )
 
 
 def collate(draws: list[Draw]) -> Draws:

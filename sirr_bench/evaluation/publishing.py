@@ -10,9 +10,11 @@ from typing import Any
 from lightning.pytorch import Callback, LightningModule, Trainer
 
 from sirr_bench.batch import Batch, Prediction
+from sirr_bench.checkpoints.format import Origin
 from sirr_bench.data.sets.samples import ImageSet
+from sirr_bench.data.training_images import find_among, unchecked
 from sirr_bench.errors import UserError
-from sirr_bench.evaluation.results import Provenance, Results, saved_output
+from sirr_bench.evaluation.results import Overlap, Provenance, Results, saved_output
 from sirr_bench.evaluation.results_folder import claim_results, waiting_folder
 from sirr_bench.evaluation.summary import collect_results
 from sirr_bench.images import to_pixels, write_pixels
@@ -56,18 +58,31 @@ class Publisher(Callback):
         records = pl_module.scorer.records
         scored = {(record.dataset, record.id) for record in records}
         sets = [part for images in self.sets if (part := _scored_part(images, scored)).samples]
-        validated_on = pl_module.origin.validated_on if pl_module.origin else []
+        origin = pl_module.origin or Origin({})
         caveats = [
             f"It was validated on {name} while it trained."
             for name, each in pl_module.scorer.summaries.datasets.items()
-            if each.fingerprint in validated_on
+            if each.fingerprint in origin.validated_on
         ]
+        if origin.training_images and (rest := unchecked(origin.training_images, origin.training_data)):
+            caveats.append(f"The test images were not compared with all of its training data: {'; '.join(rest)}.")
+        overlaps = trainer.strategy.broadcast(_overlaps(origin, sets) if trainer.is_global_zero else None)
         provenance = replace(self.provenance, precision=trainer.precision, caveats=self.provenance.caveats + caveats)
         output_of = partial(saved_output, self.folder) if self.saves_images else None
-        self.results = collect_results(sets, records, pl_module.scoring, provenance, output_of)
+        self.results = collect_results(sets, records, pl_module.scoring, provenance, output_of, overlaps)
         if trainer.is_global_zero and self._publish:
             self._publish(self.results)
         trainer.strategy.barrier()
+
+
+def _overlaps(origin: Origin, sets: Sequence[ImageSet]) -> dict[str, list[Overlap]]:
+    return {
+        images.name: [
+            Overlap(sample.id, "same image" if match.same_image else "same place", f"one in {source}")
+            for sample, match, source in find_among(origin.training_images, images.samples)
+        ]
+        for images in sets
+    }
 
 
 def _scored_part(images: ImageSet, scored: set[tuple[str, str]]) -> ImageSet:

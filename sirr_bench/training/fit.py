@@ -22,6 +22,7 @@ from sirr_bench.data.module import ReflectionData, has_validation
 from sirr_bench.errors import require
 from sirr_bench.methods.base import Method
 from sirr_bench.training import run_folder
+from sirr_bench.training.fingerprints import TrainingFingerprints
 from sirr_bench.training.guards import ConfiguredOptimizer, Finite, RunRecord
 from sirr_bench.training.saving import BestCheckpoint, LastCheckpoint
 from sirr_bench.training.schedule import Schedule
@@ -192,7 +193,7 @@ def _trainer(
     validates = has_validation(data) and arguments["limit_val_batches"] != 0
     arguments = arguments | {"default_root_dir": folder}
     arguments |= validation.cadence(arguments) if validates else {"limit_val_batches": 0}
-    callbacks: list[Callback] = [settings.build("ema"), Finite(folder)]
+    callbacks: list[Callback] = [settings.build("ema"), Finite(folder), TrainingFingerprints()]
     if isinstance(method.lr_scheduler, Schedule) and not is_overridden("configure_optimizers", method, Method):
         callbacks.append(ConfiguredOptimizer())
     if not arguments["fast_dev_run"]:  # which leaves nothing behind

@@ -88,7 +88,7 @@ class LastCheckpoint(CheckpointCallback):
     def __init__(self, folder: Path, every: int) -> None:
         self.folder, self.every = folder, every
         self._step = self._saved_step = 0
-        self._signalled = self._is_due = False
+        self.is_stopping = self._is_due = False
 
     def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
         self.folder = trainer.strategy.broadcast(self.folder)  # each rank has made up a name of its own
@@ -99,7 +99,7 @@ class LastCheckpoint(CheckpointCallback):
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self._step = self._saved_step = trainer.global_step
-        take_over_signals(trainer, lambda *_: setattr(self, "_signalled", True))
+        take_over_signals(trainer, lambda *_: setattr(self, "is_stopping", True))
 
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Any, batch_idx: int
@@ -109,7 +109,7 @@ class LastCheckpoint(CheckpointCallback):
         self._is_due = trainer.global_step // self.every > self._step // self.every
         self._step = trainer.global_step
         if _validation_follows(trainer, batch_idx):
-            if on_any_rank(trainer, self._signalled):  # the job may be killed before that validation ends
+            if on_any_rank(trainer, self.is_stopping):  # the job may be killed before that validation ends
                 self._save(trainer)
         # Lightning miscounts the epochs after a checkpoint from an epoch's last batch, or with max_steps from its end.
         elif not trainer.is_last_batch or trainer.max_steps > 0:
@@ -128,7 +128,7 @@ class LastCheckpoint(CheckpointCallback):
         self._save_if_due(trainer)
 
     def _save_if_due(self, trainer: Trainer) -> None:
-        is_due, self._is_due, stopping = self._is_due, False, on_any_rank(trainer, self._signalled)
+        is_due, self._is_due, stopping = self._is_due, False, on_any_rank(trainer, self.is_stopping)
         if is_due or (stopping and self._saved_step != trainer.global_step):
             self._save(trainer)
         if stopping:

@@ -81,7 +81,7 @@ def _fault(sample: Sample) -> str:
     """Each image is read as the commands that take it would read it."""
     try:
         if sample.transmission:
-            read_aligned(*filter(None, (sample.mixture, sample.transmission, sample.reflection)))
+            read_aligned(*sample.files)
         else:
             read_photograph(sample.mixture)
     except UserError as error:

@@ -19,6 +19,10 @@ class Sample:
     prompt: str = ""
     negative_prompt: str = ""
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return tuple(filter(None, (self.mixture, self.transmission, self.reflection)))
+
 
 @dataclass(frozen=True)
 class ImageSet:

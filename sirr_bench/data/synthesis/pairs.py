@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from sirr_bench._system.hardware import no_autocast
-from sirr_bench.data.crops import CACHE_MEGABYTES, Cropper
+from sirr_bench.data.crops import CACHE_MEGABYTES, Cropper, Watcher, unwatched
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.randomness import generator
 from sirr_bench.data.synthesis.recipe import IMAGES, Layers, Recipe
@@ -41,6 +41,7 @@ class PhotoPairs:
         size: int,
         variation: Variation | None = None,
         cache_bytes: int = CACHE_MEGABYTES * 2**20,
+        watch: Watcher = unwatched,
     ) -> None:
         require(size >= 8, f"A crop of {size} px is too small to synthesise. Ask for at least 8.")
         found = ", ".join(str(photo.path) for photo in photos[:1]) or "none"
@@ -49,7 +50,7 @@ class PhotoPairs:
         counts = Counter(photo.scene for photo in self.photos)
         ends = accumulate(counts.values())
         self._scenes = {scene: range(end - counts[scene], end) for scene, end in zip(counts, ends, strict=True)}
-        self._cropper = Cropper(size, _read_photo, cache_bytes)
+        self._cropper = Cropper(size, watch(_read_photo), cache_bytes)
         self._variation = variation or Variation()
 
     def draw(self, seed: int) -> PhotoPair:
