@@ -155,3 +155,9 @@ def test_the_real_file_names_of_sir2(reference, tmp_path):
     assert find("sir2", tmp_path).variant == "500 images"
     wild = (reference / "sir2-wild55-ids.txt").read_text().split()
     assert {f"Wildscene/{name}" for name in wild} == manifests.SIR2_WILD_55
+
+
+def test_real89s_second_shots_share_a_scene(tmp_path):
+    paired(tmp_path / "real_train", manifests.REAL89)
+    scenes = {sample.id: sample.scene for sample in find("real89", tmp_path).samples}
+    assert (len(scenes), len(set(scenes.values())), scenes["6"], scenes["65"]) == (89, 64, "5", "53")

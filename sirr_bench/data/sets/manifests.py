@@ -1,4 +1,4 @@
-"""The ids of the public test sets, and which of their images show one scene."""
+"""The ids of the public sets, and which of their images show one scene."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +12,7 @@ def _ids(words: str, prefix: str = "") -> frozenset[str]:
 
 
 REAL20 = _ids("3 4 9 12 15 22 23 25 29 39 46 47 58 86 87 89 93 103 107 110")
+REAL89 = frozenset(map(str, range(1, 111))) - REAL20 - {"34"}
 NATURE = _ids(
     "1-2_31 1-2_50 1-2_71 1-3_1 1-3_17 1_2 1_38 1_83 1_143 3_1 3_14 3_19 3_35 3_49 3_52 3_83 3_85 3_119 3_134 3_149"
 )
@@ -35,13 +36,19 @@ SIR2_WILD_55 = _ids(
     f"{WILD}/",
 )
 
-# Second shots, and the first shot of the same scene. Model-labelled, from the ground truth images.
-_SECOND_SHOTS = {REAL20: {"4": "3", "23": "22", "46": "39"}, NATURE: {"1-3_17": "1-3_1"}}
+# The shots of each scene that has several. Model-labelled, from the ground truth images.
+_SHOTS_OF_ONE_SCENE = {
+    REAL20: "3 4, 22 23, 39 46",
+    REAL89: "1 2, 5 6, 7 8, 13 14, 16 17, 18 19, 20 21, 30 31 67 68, 32 33, 35 36, 38 45, 40 41, 49 50, 51 52 66, "
+    "53 54 65, 55 56, 59 60, 62 64, 69 70 71, 79 80",
+    NATURE: "1-3_1 1-3_17",
+}
 
 
 def with_known_scenes(samples: Sequence[Sample]) -> tuple[Sample, ...]:
-    """If `samples` have exactly the ids of Real20 or of Nature, the shots of one scene come to share it."""
-    first_shot = _SECOND_SHOTS.get(frozenset(sample.id for sample in samples), {})
+    """If `samples` have exactly the ids of Real20, Real89 or Nature, the shots of one scene come to share it."""
+    scenes = _SHOTS_OF_ONE_SCENE.get(frozenset(sample.id for sample in samples), "").split(",")
+    first_shot = {shot: scene.split()[0] for scene in scenes for shot in scene.split()}
     if any(sample.scene != sample.id for sample in samples):  # a file beside the set has said otherwise
         return tuple(samples)
     return tuple(replace(sample, scene=first_shot.get(sample.id, sample.id)) for sample in samples)
