@@ -28,6 +28,7 @@ from sirr_bench.data.synthesis.pairs import PhotoPairs
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.registry import recipe_named
 from sirr_bench.data.synthesis.variation import PairVariation, Variation
+from sirr_bench.data.synthesis.writer import photograph_fingerprints
 from sirr_bench.data.training_images import TrainingSource
 from sirr_bench.errors import require
 from sirr_bench.images import read_aligned
@@ -173,9 +174,12 @@ class ReflectionData(LightningDataModule):
 
     def training_sources(self) -> list[TrainingSource]:
         """The files of each source that are not held out."""
-        names = [images.name for images, _ in self.pair_sets] + [self._photos_name] * bool(self.photos)
-        files = [[item.files for item in split.training] for split in self._splits[0]]
-        return list(map(TrainingSource, names, self.describe_training(), files))
+        sides, lines = [split.training for split in self._splits[0]], self.describe_training()
+        files, sources = [[item.files for item in side] for side in sides], []
+        for at, (images, _) in enumerate(self.pair_sets):
+            mixed_from = photograph_fingerprints(images.folder, {sample.id for sample in sides[at]})
+            sources.append(TrainingSource(images.name, lines[at], files[at], mixed_from))
+        return [*sources, TrainingSource(self._photos_name, lines[-1], files[-1])] if self.photos else sources
 
     def stream(self, *, held_out: bool) -> SampleStream:
         """The training samples, or the validation samples, which are the same whatever the run's seed."""

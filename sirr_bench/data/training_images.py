@@ -18,6 +18,7 @@ class TrainingSource(NamedTuple):
     name: str
     description: str
     files: list[tuple[Path, ...]]  # each a photograph, or a pair's layers
+    mixed_from: bytes = b""  # the fingerprints of the photographs behind a synthetic set
 
 
 class SourceRecord(TypedDict):

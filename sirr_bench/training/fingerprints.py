@@ -68,6 +68,8 @@ class TrainingFingerprints(Callback):
         for source in self._sources:
             count = count_fingerprints(source.files)
             records.append(record(source, count, fingerprints[start : (start := start + count * FINGERPRINT_BYTES)]))
+            if source.mixed_from:
+                records.append(record(source, len(source.mixed_from) // FINGERPRINT_BYTES, source.mixed_from))
         method.origin = replace(method.origin, training_images=merged(method.origin.training_images, records))
 
     def _report_validation(self, records: list[SourceRecord]) -> None:

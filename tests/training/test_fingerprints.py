@@ -73,6 +73,15 @@ def test_a_plain_trainer_records_photographs_and_reports_a_validation_set_among_
     assert outcome(saving.best_model_path, test_set, tmp_path / "out")[0] == {"twin": "one in photos"}
 
 
+def test_a_set_on_disk_passes_on_the_photographs_that_it_was_mixed_from(tmp_path, test_set):
+    for seed in range(2):
+        write_pixels(tmp_path / f"photos/{seed}.png", scene(seed, (300, 100)))
+    synthesis = ("--photos", tmp_path / "photos", "--recipe=linear", "--size=16", "--count=2")
+    run("data", "synth", *synthesis, "--out", tmp_path / "mixed")
+    run(*FIT, "--data.pairs", tmp_path / "mixed", "--out", tmp_path / "run")
+    assert outcome(last(tmp_path / "run"), test_set, tmp_path / "out") == ({"twin": "one in mixed"}, [])
+
+
 def test_an_unfinished_record_is_no_clean_bill_and_resuming_finishes_it(tmp_path, test_set, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Fingerprinting, "fingerprints", lambda _: b"")

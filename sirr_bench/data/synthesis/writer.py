@@ -2,15 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
 from tqdm import tqdm
 
 from sirr_bench._system.files import remove_partials, sole_use, write_text
 from sirr_bench._system.threads import thread_pool
+from sirr_bench.data.crops import Reader
+from sirr_bench.data.overlap import Outline
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.randomness import derive_seed
 from sirr_bench.data.sets.captions import write_captions, write_scenes
@@ -19,7 +23,7 @@ from sirr_bench.data.sets.samples import listing
 from sirr_bench.data.synthesis.pairs import PhotoPairs, draw_samples
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.errors import UserError, require
-from sirr_bench.images import to_pixels, write_pixels
+from sirr_bench.images import Pixels, to_pixels, write_pixels
 
 SETTINGS = "synthesis.json"
 RECORDS = "samples.jsonl"
@@ -69,7 +73,8 @@ def write_set(
     """Write whichever of the first `count` samples `out` lacks, and return how many that was."""
     require(count >= 1, f"The count is {count}. Ask for at least one sample.")
     require(workers is None or workers >= 1, f"There must be at least one worker, not {workers}.")
-    pairs = PhotoPairs(photos, size)
+    fingerprints: dict[Path, str] = {}
+    pairs = PhotoPairs(photos, size, watch=lambda read: partial(_fingerprinted, fingerprints, read))
     with _claimed(out, describe(photos, recipe, size, seed), recipe):
         records = _finished(out)
         require(
@@ -83,7 +88,7 @@ def write_set(
         write_text(out / UNFINISHED, "Run the same `sirr-bench data synth` command again to finish this set.\n")
         _write_records(out, records)  # drops a line that a kill cut short
         with thread_pool(workers) as pool, (out / RECORDS).open("a", encoding="utf-8", buffering=1) as journal:
-            written = pool.map(lambda index: _write_sample(out, pairs, recipe, seed, index), missing)
+            written = pool.map(lambda index: _write_sample(out, pairs, recipe, seed, index, fingerprints), missing)
             for record in tqdm(written, total=count, initial=len(records), disable=None if progress else True):
                 journal.write(json.dumps(record) + "\n")
                 records[record["id"]] = record
@@ -141,7 +146,23 @@ def _id(index: int) -> str:
     return f"{index:06d}"
 
 
-def _write_sample(out: Path, pairs: PhotoPairs, recipe: Recipe, seed: int, index: int) -> Record:
+def _fingerprinted(fingerprints: dict[Path, str], read: Reader, path: Path) -> list[Pixels]:
+    layers = read(path)
+    if path not in fingerprints:
+        fingerprints[path] = Outline(Image.fromarray(layers[0])).fingerprint().hex()
+    return layers
+
+
+def photograph_fingerprints(folder: Path, ids: Container[str]) -> bytes:
+    """Of the photographs that these samples were mixed from, if `folder` is such a set. Crops would not tell them."""
+    records = _journal(folder) if (folder / SETTINGS).is_file() else {}
+    found = {each for name, record in records.items() if name in ids for each in record.get("fingerprints", [])}
+    return bytes.fromhex("".join(sorted(found)))
+
+
+def _write_sample(
+    out: Path, pairs: PhotoPairs, recipe: Recipe, seed: int, index: int, fingerprints: dict[Path, str]
+) -> Record:
     own_seed = sample_seed(seed, index)
     pair = pairs.draw(own_seed)
     layers, (negative_prompt,) = draw_samples(recipe, [pair], [own_seed])
@@ -154,6 +175,7 @@ def _write_sample(out: Path, pairs: PhotoPairs, recipe: Recipe, seed: int, index
         "back": pair.sources[1].id,
         "front_bytes": pair.sources[0].path.stat().st_size,
         "back_bytes": pair.sources[1].path.stat().st_size,
+        "fingerprints": [fingerprints[photo.path] for photo in pair.sources],
         "prompt": pair.prompt,
         "negative_prompt": negative_prompt,
         "parameters": layers.parameters[0],
@@ -162,13 +184,17 @@ def _write_sample(out: Path, pairs: PhotoPairs, recipe: Recipe, seed: int, index
 
 def _finished(out: Path) -> dict[str, Record]:
     """The samples that have a whole line in the journal and all their pictures."""
-    lines = (out / RECORDS).read_bytes().split(b"\n")[:-1] if (out / RECORDS).exists() else []
-    try:
-        records = {record["id"]: record for record in map(json.loads, lines)}
-    except ValueError as error:
-        raise UserError(f"{out / RECORDS} is damaged ({error}). Delete it to write the samples again.") from error
+    records = _journal(out)
     on_disk = set.intersection(*({path.stem for path in out.glob(f"{folder}/*.png")} for folder in _FOLDERS.values()))
     return {name: record for name, record in records.items() if name in on_disk}
+
+
+def _journal(out: Path) -> dict[str, Record]:
+    lines = (out / RECORDS).read_bytes().split(b"\n")[:-1] if (out / RECORDS).exists() else []
+    try:
+        return {record["id"]: record for record in map(json.loads, lines)}
+    except ValueError as error:
+        raise UserError(f"{out / RECORDS} is damaged ({error}). Delete it to write the samples again.") from error
 
 
 def _write_records(out: Path, records: dict[str, Record]) -> None:
