@@ -201,3 +201,10 @@ def test_a_cut_result_is_scored_again(study, tmp_path):
     result.write_bytes(result.read_bytes()[:200])
     run(*command)
     assert (checkpoints(tmp_path), (tmp_path / "out/table.csv").read_text()) == (trained, table)
+
+
+def test_a_folder_that_a_run_writes_is_not_taken_for_its_data(study, tmp_path):
+    (tmp_path / "logs").mkdir()
+    logger = {"class_path": "lightning.pytorch.loggers.CSVLogger", "init_args": {"save_dir": "./logs"}}
+    run(*study({"Full": {"overrides": {"trainer.logger": logger}}}))
+    assert len(checkpoints(tmp_path)) == 1 and list(tmp_path.glob("logs/*/*/metrics.csv"))

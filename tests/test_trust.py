@@ -2,9 +2,11 @@
 
 import shutil
 import sys
+from contextlib import nullcontext
 
 import pytest
 import torch
+import yaml
 
 import sirr_bench
 from sirr_bench import UserError
@@ -68,6 +70,14 @@ def test_no_route_builds_a_foreign_model(shared, changes, tmp_path, capsys):
     "changes",
     [
         {"trainer.callbacks": [FOREIGN]},
+        lambda config: config | {"trainer": config["trainer"] | {"callbacks+": ["theirs.Theirs"]}},
+        lambda config: config | {"validation": config["validation"] | {"metrics+": ["theirs.Theirs"]}},
+        {
+            "lr_scheduler": {
+                "class_path": "torch.optim.lr_scheduler.LambdaLR",
+                "init_args": {"lr_lambda": "theirs.Theirs"},
+            }
+        },
         {"optimizer": FOREIGN},
         {"data.recipe": FOREIGN},
         {"data.recipe": "theirs.Theirs"},
@@ -85,3 +95,23 @@ def test_saying_so_once_opens_it_and_its_copies(shared, tmp_path):
     path = shared(lambda config: config | {"model": config["model"] | FOREIGN})
     run("weights", "trust", "--ckpt_path", path)
     assert type(sirr_bench.load_model(shutil.copy(path, "copy.ckpt"))).__name__ == "Theirs"
+
+
+@pytest.mark.parametrize(("folder", "is_opened"), [("runs/mine", True), (".", False)])
+def test_a_runs_folder_vouches_for_the_users_code_but_not_for_code_inside_it(shared, folder, is_opened, tmp_path):
+    path = shared(lambda config: config | {"model": config["model"] | FOREIGN})
+    (tmp_path / folder / "checkpoints").mkdir(parents=True)
+    (tmp_path / folder / "config.yaml").write_text(yaml.safe_dump(torch.load(path)["sirr_bench"]["config"]))
+    with nullcontext() if is_opened else pytest.raises(UserError, match="weights trust"):
+        sirr_bench.load_model(path.rename(tmp_path / folder / "checkpoints/last.ckpt"))
+    assert (tmp_path / "ran").exists() == is_opened
+
+
+def test_a_module_of_the_same_name_does_not_stand_in(shared, tmp_path):
+    path = shared(lambda config: config | {"model": config["model"] | FOREIGN})
+    sirr_bench.trust(path)
+    sirr_bench.load_model(path)
+    (tmp_path / "other").mkdir()
+    sirr_bench.trust(path, shutil.copy("theirs.py", "other").removesuffix("theirs.py"))
+    with pytest.raises(UserError, match="already in use"):
+        sirr_bench.load_model(path)

@@ -2,6 +2,8 @@
 
 import ctypes
 import platform
+import subprocess
+import sys
 from typing import Literal
 
 import torch
@@ -16,9 +18,15 @@ def default_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def default_precision(device: torch.device) -> Precision:
-    """bf16 where the hardware computes it natively. Emulated bf16 is slower than float32."""
-    if device.type == "cuda":
+def default_precision(device: torch.device, *, may_fork: bool = False) -> Precision:
+    """bf16 where the hardware computes it natively. Emulated bf16 is slower than float32.
+
+    A notebook's ranks are forked from it, which fails once it has started CUDA, as asking a GPU would.
+    """
+    if device.type == "cuda" and may_fork and hasattr(sys, "ps1") and not torch.cuda.is_initialized():
+        question = "import torch; raise SystemExit(not torch.cuda.is_bf16_supported(including_emulation=False))"
+        native = subprocess.run([sys.executable, "-c", question], check=False).returncode == 0
+    elif device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()

@@ -15,7 +15,10 @@ def slurm_tasks() -> int:
 
 def started_ranks() -> int:
     """How many copies of this command a launcher has started, or 0 if none has. torchrun may itself run under SLURM."""
-    return int(os.environ["WORLD_SIZE"]) if "TORCHELASTIC_RUN_ID" in os.environ else slurm_tasks()
+    if "TORCHELASTIC_RUN_ID" in os.environ:
+        return int(os.environ["WORLD_SIZE"])
+    is_the_script = os.environ.get("ENVIRONMENT") == "BATCH" and "SLURM_STEP_ID" not in os.environ  # and not its srun
+    return 0 if is_the_script or "SLURM_PROCID" not in os.environ else slurm_tasks()
 
 
 def spell_out_tasks_per_node() -> None:

@@ -42,7 +42,7 @@ def export(
         state = {name: _halved(name, tensor) for name, tensor in state.items()}
     origin = replace(checkpoint.origin, config=without_places(config))
     write_export(out, state, origin, checkpoint.step, weights)
-    remember_copy(origin.config, checkpoint)
+    remember_copy(origin, checkpoint)
     return [key for key, value in flattened(config["model"], "model.") if without_places(value) != value]
 
 

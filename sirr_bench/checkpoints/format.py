@@ -72,15 +72,20 @@ class Checkpoint:
     content: dict[str, Any]
 
     @classmethod
-    def read(cls, name: str | os.PathLike[str]) -> Self:
+    def read(cls, name: str | os.PathLike[str], *, weights_only: bool = True) -> Self:
         """Nothing but tensors and plain values is unpickled, and tensors stay on disk until they are used."""
         path = checkpoint_path(name)
         require(path.is_file(), f"There is no checkpoint file {path}.")
         try:
-            content = (_load_export if path.suffix == EXPORT_SUFFIX else _load_pickled)(path)
+            content = _load_export(path) if path.suffix == EXPORT_SUFFIX else _load_pickled(path, weights_only)
             migrate(content, path)
             return cls(path, Origin.of(content), content | {VERIFIED: True})
-        except (*_DAMAGE, KeyError, TypeError, IndexError, AttributeError, pickle.UnpicklingError) as error:
+        except pickle.UnpicklingError as error:
+            raise UserError(
+                f"{path} holds objects other than tensors and plain values, and opening it could run their code. If "
+                "it is your own, `load_from_checkpoint` takes `weights_only=False`."
+            ) from error
+        except (*_DAMAGE, KeyError, TypeError, IndexError, AttributeError) as error:
             raise UserError(
                 f"{path} is not a whole sirr-bench checkpoint. `weights import` converts those of the baselines."
             ) from error
@@ -117,9 +122,9 @@ def _require_undamaged(is_whole: bool, path: Path) -> None:
     require(is_whole, f"{path} is damaged: its contents fail their checksum. Copy or download it again.")
 
 
-def _load_pickled(path: Path) -> Any:
+def _load_pickled(path: Path, weights_only: bool) -> Any:
     require_whole(path)
-    return torch.load(path, map_location="cpu", weights_only=True, mmap=True)
+    return torch.load(path, map_location="cpu", weights_only=weights_only, mmap=True)
 
 
 def _load_export(path: Path) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """From a checkpoint to its method."""
 
+import inspect
 import os
 import pkgutil
 import shutil
@@ -9,19 +10,23 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
+import fsspec
 import torch
 from lightning.pytorch.core.saving import load_hparams_from_yaml
 
 from sirr_bench.checkpoints.format import Checkpoint, Weights
 from sirr_bench.checkpoints.module import RUN_ARGUMENTS
+from sirr_bench.checkpoints.trust import require_trusted
+from sirr_bench.config.code import dotted_names
 from sirr_bench.config.layering import Layering
 from sirr_bench.config.parser import Parser
-from sirr_bench.config.recording import class_path, is_unrecorded, leaves, plain
-from sirr_bench.config.vetting import foreign_names
+from sirr_bench.config.recording import class_path, is_unrecorded, leaves
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.methods.base import PLAIN_METRICS, Method
 from sirr_bench.training.schedule import Schedule
+
+_ATTRIBUTES = {"optimizer": "optimizer_factory", "lr_scheduler": "scheduler_factory", "metrics": "chosen_metrics"}
 
 
 def load_model(
@@ -51,17 +56,20 @@ def load_as(
     map_location: Any,
     hparams_file: str | Path | None,
     strict: bool | None,
+    weights_only: bool,
     settings: dict[str, Any],
 ) -> Any:
     """`load_from_checkpoint`."""
     if hparams_file:
         settings = dict(load_hparams_from_yaml(hparams_file, use_omegaconf=False)) | settings
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        if not isinstance(source, str | os.PathLike):
+        if isinstance(source, str) and "://" in source:
+            fsspec.url_to_fs(source)[0].get_file(source, source := str(Path(folder, "given" + Path(source).suffix)))
+        elif not isinstance(source, str | os.PathLike):
             with Path(folder, "given.ckpt").open("wb") as copy:
                 shutil.copyfileobj(source, copy)
             source = copy.name
-        method = _loaded(kind, Checkpoint.read(source), None, settings, strict)
+        method = _loaded(kind, Checkpoint.read(source, weights_only=weights_only), None, settings, strict)
     return method.to(map_location) if isinstance(map_location, str | torch.device) else method
 
 
@@ -76,27 +84,45 @@ def restore(method: Method, checkpoint: Checkpoint, weights: Weights | None = No
 def _loaded(
     kind: Any, checkpoint: Checkpoint, weights: Weights | None, settings: dict[str, Any], strict: bool | None = None
 ) -> Method:
-    given = {name: settings.pop(name) for name in RUN_ARGUMENTS if name in settings}
     model = checkpoint.origin.config["model"]
     if kind is not Method and model["class_path"].rpartition(".")[2] == kind.__name__:
         model = model | {"class_path": class_path(kind)}  # it may have been `__main__.Mine` when it trained
+    given = {name: settings.pop(name) for name in RUN_ARGUMENTS if name in settings}
     layering = Layering({}, {"model": {"init_args": settings}}, [class_path(kind)])
     model = layering.over(layering.admit(checkpoint, {"model": model}), has_optimizer=False)["model"]
-    parser = Parser()
-    parser.add_class_arguments(
-        _class_to_build(kind, model["class_path"], checkpoint), "model", skip={*RUN_ARGUMENTS}, fail_untyped=False
-    )
-    parsed = parser.parse_object({"model": model.get("init_args", {})} if model.get("init_args") else {})
+    kind = _class_to_build(kind, model["class_path"], checkpoint)
+    arguments = model.get("init_args", {}) | {name: given.pop(name) for name in given.keys() - kind.run_arguments()}
     with torch.random.fork_rng(devices=[]):  # the caller's random numbers are not ours to use up
-        method: Method = parser.instantiate(parsed).model
+        method: Method = _built(kind, arguments)
         restore(method, checkpoint, weights, strict)
-    method.note_settings(model.get("init_args", {}) | _stored_run_arguments(checkpoint) | plain(given))
-    for name, value in (_run_arguments(checkpoint) | given).items():
-        setattr(method, name, value)
+    hyperparameters = checkpoint.content.get(Method.CHECKPOINT_HYPER_PARAMS_KEY, {})
+    stored = {name: hyperparameters[name] for name in kind.run_arguments() if hyperparameters.get(name) is not None}
+    method.note_settings(arguments | stored | given)
+    for name, value in (_run_arguments(stored, checkpoint) | given).items():
+        setattr(method, _ATTRIBUTES.get(name, name), value)
     return method
 
 
-def _class_to_build(kind: Any, stored_name: str, checkpoint: Checkpoint) -> type:
+def _built(kind: Any, arguments: dict[str, Any]) -> Any:
+    """A user's class gets its numbers and its untyped text as they were stored, which the parser might not allow."""
+    parameters = inspect.signature(kind).parameters
+
+    def is_literal(name: str, value: Any) -> bool:
+        is_typed = name in parameters and parameters[name].annotation is not inspect.Parameter.empty
+        is_text = isinstance(value, str) and not (is_typed or dotted_names(value))
+        return not kind.__module__.startswith("sirr_bench.") and (is_text or isinstance(value, int | float | None))
+
+    literal = {name: value for name, value in arguments.items() if is_literal(name, value)}
+    parsed = {name: value for name, value in arguments.items() if name not in literal}
+    if not parsed:
+        return kind(**literal)
+    parser = Parser()
+    unused = {*literal, *RUN_ARGUMENTS} - parsed.keys()
+    parser.add_class_arguments(kind, "model", skip=unused, instantiate=False, fail_untyped=False)
+    return kind(**vars(parser.instantiate(parser.parse_object({"model": parsed})).model), **literal)
+
+
+def _class_to_build(kind: Any, stored_name: str, checkpoint: Checkpoint) -> Any:
     """As in Lightning, a subclass can load its parent's checkpoint."""
     if stored_name == class_path(kind):
         return kind
@@ -111,28 +137,33 @@ def _class_to_build(kind: Any, stored_name: str, checkpoint: Checkpoint) -> type
     return stored if issubclass(stored, kind) else kind
 
 
-def _stored_run_arguments(checkpoint: Checkpoint) -> dict[str, Any]:
-    stored = checkpoint.content.get(Method.CHECKPOINT_HYPER_PARAMS_KEY, {})
-    return {name: stored[name] for name in RUN_ARGUMENTS if stored.get(name) is not None}
-
-
-def _run_arguments(checkpoint: Checkpoint) -> dict[str, Any]:
+def _run_arguments(stored_arguments: dict[str, Any], checkpoint: Checkpoint) -> dict[str, Any]:
     """The optimiser, scheduler and metrics that it was built with. Inference needs none, so none stops it."""
-    arguments = _stored_run_arguments(checkpoint)
+    arguments = dict(stored_arguments)
     for name in arguments.keys() & {"optimizer", "lr_scheduler"}:
         stored = arguments[name]
         section: Any = {"class_path": stored} if isinstance(stored, str) else stored
         if "class_path" not in section:
             arguments[name] = Schedule(**section)
-        elif any(map(is_unrecorded, leaves(section))) or foreign_names({name: section}):
+        elif not _can_be_built({name: section}, checkpoint):
             arguments[name] = partial(_give_again, name)
         else:
             arguments[name] = partial(pkgutil.resolve_name(section["class_path"]), **section.get("init_args", {}))
     if stored := arguments.get("metrics"):
         options: Any = stored if isinstance(stored, dict) else {"metrics": stored}
-        is_lost = any(map(is_unrecorded, leaves(options))) or foreign_names({"validation": options})
-        arguments["metrics"] = ScoringOptions(**options | {"metrics": PLAIN_METRICS} if is_lost else options)
+        if not _can_be_built({"validation": options}, checkpoint):
+            warnings.warn(f"{checkpoint.path} cannot build its metrics. Give them again as `metrics`.", stacklevel=4)
+            options = options | {"metrics": PLAIN_METRICS}
+        arguments["metrics"] = ScoringOptions(**options)
     return arguments
+
+
+def _can_be_built(config: dict[str, Any], checkpoint: Checkpoint) -> bool:
+    try:
+        require_trusted(checkpoint, config)
+    except UserError:
+        return False
+    return not any(map(is_unrecorded, leaves(config)))
 
 
 def _give_again(name: str, _: object) -> NoReturn:

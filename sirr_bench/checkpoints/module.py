@@ -1,21 +1,23 @@
 """The part of a method that goes into checkpoints and comes out of them, under any Trainer."""
 
+import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any, ClassVar, Self
 
-from lightning.pytorch import Callback, LightningModule
+from lightning.pytorch import Callback
 from lightning.pytorch.callbacks import WeightAveraging
 from torch import Tensor, nn
 
 from sirr_bench.checkpoints.format import VERIFIED, Origin, new_run_id, require_whole
-from sirr_bench.checkpoints.migration import ENTRY, count_epochs, migrate
+from sirr_bench.checkpoints.hooks import KeepsHooks
+from sirr_bench.checkpoints.migration import ENTRY, RAW_WEIGHTS, count_epochs, migrate
 from sirr_bench.checkpoints.trust import remember
 from sirr_bench.config.files import Config
-from sirr_bench.config.recording import class_path, constructor_arguments, plain
+from sirr_bench.config.recording import class_path, constructor_arguments, is_unrecorded, leaves, plain
 from sirr_bench.errors import UserError
 from sirr_bench.training.ema import Ema
 from sirr_bench.training.fingerprints import TrainingFingerprints
@@ -29,10 +31,12 @@ _TRAINER_SETTINGS = (
     "accumulate_grad_batches",
     "gradient_clip_val",
     "num_nodes",
+    "limit_train_batches",
+    "overfit_batches",
 )
 
 
-class CheckpointedModule(LightningModule):
+class CheckpointedModule(KeepsHooks):
     """Its hyperparameters are saved as plain values, so its checkpoints load with `weights_only`."""
 
     #: Submodules that `configure_model` loads. Checkpoints leave out those of their parameters that are frozen.
@@ -40,9 +44,13 @@ class CheckpointedModule(LightningModule):
     #: Trained submodules that only training uses, such as a discriminator. Imported weights may lack them.
     training_modules: tuple[str, ...] = ()
 
+    #: Constructor arguments that leave training unchanged, so that variants in them share a checkpoint.
+    inference_settings: ClassVar[tuple[str, ...]] = ()
+
     def __init__(self) -> None:
         super().__init__()
-        self.save_hyperparameters(plain(constructor_arguments(self)))
+        self._init_args: Config = plain(constructor_arguments(self))
+        self.save_hyperparameters(self._init_args)
         #: How its present weights were made. None until it is trained or loaded.
         self.origin: Origin | None = None
         #: The config of the `sirr_bench.fit` that runs it. Under a plain Trainer, one is worked out.
@@ -62,19 +70,32 @@ class CheckpointedModule(LightningModule):
         weights_only: bool | None = None,
         **kwargs: Any,
     ) -> Self:
-        """As Lightning's, and it also opens exports, `bundled` and earlier formats. `weights_only` is always on."""
+        """As Lightning's, and it also opens exports, `bundled` and earlier formats."""
         from sirr_bench.checkpoints.loading import load_as
 
-        return load_as(cls, checkpoint_path, map_location, hparams_file, strict, kwargs)
+        return load_as(cls, checkpoint_path, map_location, hparams_file, strict, weights_only is not False, kwargs)
+
+    @classmethod
+    def run_arguments(cls) -> set[str]:
+        """Those of `RUN_ARGUMENTS` that its own class does not declare, with what may be another meaning."""
+        own = [base for base in cls.__mro__ if not base.__module__.startswith("sirr_bench.")]
+        constructors = (vars(base)["__init__"] for base in own if "__init__" in vars(base))
+        return {*RUN_ARGUMENTS} - {name for each in constructors for name in inspect.signature(each).parameters}
 
     def note_settings(self, settings: Config) -> None:
-        """Take its config for its hyperparameters. A user's network cannot itself say how it was built."""
-        self.save_hyperparameters(plain(settings))
+        """Take the config that built it. A user's network cannot itself say how it was built."""
+        self._init_args |= plain(settings)
+        known = {
+            name: value for name, value in self.hparams.items() if not any(map(is_unrecorded, leaves(plain(value))))
+        }
+        self.save_hyperparameters(plain(settings) | known)
 
     def model_config(self) -> Config:
-        """The `model` section that builds it again."""
-        arguments = {name: value for name, value in self.hparams.items() if name not in RUN_ARGUMENTS}
-        arguments = {name: value for name, value in arguments.items() if not name.startswith("_")}  # LightningCLI's
+        """The `model` section that builds it again, with its inference settings as they are now."""
+        changeable = {*self.inference_settings, "learning_rate"} & self._init_args.keys()
+        arguments = self._init_args | {name: getattr(self, name) for name in changeable if getattr(self, name, None)}
+        elsewhere = self.run_arguments()
+        arguments = {name: value for name, value in arguments.items() if name not in elsewhere}
         return {"class_path": class_path(type(self)), "init_args": plain(arguments)}
 
     def configure_callbacks(self) -> list[Callback]:
@@ -92,7 +113,7 @@ class CheckpointedModule(LightningModule):
             run_id=earlier.run_id or new_run_id(),
         )
         if self.trainer.is_global_zero:
-            remember(self.origin.config)
+            remember(self.origin)
 
     def on_train_epoch_start(self) -> None:
         """A parameter may be frozen again before it is saved."""
@@ -125,6 +146,8 @@ class CheckpointedModule(LightningModule):
             count_epochs(checkpoint, trainer.datamodule)
         else:  # to train these weights further is another run
             self.origin = replace(self.origin, run_id="")
+            if RAW_WEIGHTS in checkpoint:  # or Lightning's WeightAveraging would put the raw weights back
+                checkpoint[RAW_WEIGHTS] = checkpoint["state_dict"]
 
     def load_state_dict(self, state_dict: Mapping[str, Any], strict: bool = True, assign: bool = False) -> Any:
         """Torch's, with one line for an error."""
@@ -160,12 +183,14 @@ class CheckpointedModule(LightningModule):
     def _described_run(self, data: Any) -> Config:
         trainer = self.trainer
         settings = {name: getattr(trainer, name) for name in _TRAINER_SETTINGS}
+        averages = [each for each in trainer.callbacks if isinstance(each, Ema)]  # type: ignore[attr-defined]
         return {
             "name": type(self).__name__,
             "seed": getattr(data, "seed", None),
             "model": self.model_config(),
             "data": {name: value for name, value in plain(getattr(data, "hparams", {})).items() if name != "seed"},
             "trainer": plain(settings),
+            **{"ema": {"decay": each.decay, "every": each.every, "start": each.start} for each in averages},  # noqa: B035
         } | self.run_sections()
 
     def run_sections(self) -> Config:

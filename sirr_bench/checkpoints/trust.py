@@ -1,6 +1,6 @@
 """Whose classes a checkpoint may name. Building a class runs its code, so a stranger's file may only name ours.
 
-A config that this account has trained with or has trusted is noted in the cache, with the folders of its code.
+A run that this account has trained or has trusted is noted in the cache, with the folders of its code.
 """
 
 import hashlib
@@ -15,8 +15,8 @@ from shlex import quote
 
 from sirr_bench._system.environment import cache_folder
 from sirr_bench._system.files import write_text
-from sirr_bench.checkpoints.format import Checkpoint
-from sirr_bench.config.code import is_installed
+from sirr_bench.checkpoints.format import Checkpoint, Origin
+from sirr_bench.config.code import find_code, is_installed
 from sirr_bench.config.files import Config, merge
 from sirr_bench.config.migration import migrated
 from sirr_bench.config.vetting import foreign_names
@@ -32,26 +32,26 @@ def trust(ckpt_path: str | os.PathLike[str], code: str | os.PathLike[str] = ".")
         code: The folder that holds those classes' modules, if they are not installed.
     """
     require(Path(code).is_dir(), f"There is no folder {code}.")
-    config = Checkpoint.read(ckpt_path).origin.config
-    _note(config, [Path(code).resolve()])
-    return foreign_names(config)
+    origin = Checkpoint.read(ckpt_path).origin
+    _note(origin, [Path(code).resolve()])
+    return foreign_names(origin.config)
 
 
-def remember(config: Config) -> None:
-    """Note a config as this account's own."""
+def remember(origin: Origin) -> None:
+    """Note a run as this account's own."""
     with suppress(OSError):  # a cache that cannot be written only means that the user will be asked
-        if names := foreign_names(config):
-            _note(config, [place.parent for name in names for place in _users_code(name)])
+        if names := foreign_names(origin.config):
+            _note(origin, [place.parent for name in names for place in _users_code(name)])
 
 
-def remember_copy(config: Config, original: Checkpoint) -> None:
+def remember_copy(origin: Origin, original: Checkpoint) -> None:
     """An export is trusted if its checkpoint is."""
     with suppress(OSError, UserError):
-        if (record := _record(original.origin.config)).is_file():
-            _note(config, json.loads(record.read_bytes())["folders"])
+        if (record := _record(original.origin)).is_file():
+            _note(origin, json.loads(record.read_bytes())["folders"])
         else:
             require_trusted(original, original.origin.config)
-            remember(config)
+            remember(origin)
 
 
 def require_trusted(checkpoint: Checkpoint, used: Config, named: Collection[str] = ()) -> None:
@@ -62,9 +62,10 @@ def require_trusted(checkpoint: Checkpoint, used: Config, named: Collection[str]
     """
     if not foreign_names(used):
         return
-    record = _record(checkpoint.origin.config)
+    record = _record(checkpoint.origin)
     if record.is_file():
-        sys.path.extend(folder for folder in json.loads(record.read_bytes())["folders"] if folder not in sys.path)
+        for folder in json.loads(record.read_bytes())["folders"]:
+            find_code(used, Path(folder))
     elif names := foreign_names(used, _chosen_by_user(checkpoint, named)):
         raise UserError(
             f"{checkpoint.path} names code that is no part of sirr-bench: {', '.join(map(repr, names))}. Opening it "
@@ -79,7 +80,8 @@ def _chosen_by_user(checkpoint: Checkpoint, named: Collection[str]) -> Callable[
     def is_chosen(name: str) -> bool:
         package, places = name.partition(".")[0], _users_code(name)
         came_with_it = any(checkpoint.path.resolve().is_relative_to(place.resolve()) for place in places)
-        is_at_hand = package in sys.modules or in_its_folder
+        in_run = any(place.resolve().is_relative_to(checkpoint.path.resolve().parent.parent) for place in places)
+        is_at_hand = package in sys.modules or (in_its_folder and not in_run)
         return name in named or package == "__main__" or (bool(places) and is_at_hand and not came_with_it)
 
     return is_chosen
@@ -103,10 +105,11 @@ def _users_code(name: str) -> list[Path]:
     return [place for place in map(Path, found or []) if not is_installed(place)]
 
 
-def _record(config: Config) -> Path:
-    canonical = json.dumps(json.loads(json.dumps(migrated(merge(config)), default=repr)), sort_keys=True)
+def _record(origin: Origin) -> Path:
+    run = [origin.run_id, migrated(merge(origin.config))]
+    canonical = json.dumps(json.loads(json.dumps(run, default=repr)), sort_keys=True)
     return cache_folder() / "trusted" / f"{hashlib.sha256(canonical.encode()).hexdigest()}.json"
 
 
-def _note(config: Config, folders: Iterable[Path | str]) -> None:
-    write_text(_record(config), json.dumps({"folders": list(dict.fromkeys(map(str, folders)))}))
+def _note(origin: Origin, folders: Iterable[Path | str]) -> None:
+    write_text(_record(origin), json.dumps({"folders": list(dict.fromkeys(map(str, folders)))}))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sirr_bench.config.recording import leaves
+from sirr_bench.errors import require
 
 _DOTTED = re.compile(r"(?<![\w./-])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+")
 
@@ -27,8 +28,15 @@ def is_installed(place: Path) -> bool:
 def find_code(settings: Any, folder: Path) -> None:
     """Put `folder` on the import path, as Python does for a script's, if it holds a module that the settings name."""
     names = (name for name in dotted_names(settings) if not name.startswith("sirr_bench."))
-    modules = (folder.joinpath(*name.split(".")[:-1]) for name in names)
-    if any(module.with_suffix(".py").is_file() or (module / "__init__.py").is_file() for module in modules):
+    for name in names:
+        package, module = name.partition(".")[0], folder.joinpath(*name.split(".")[:-1])
+        if not (module.with_suffix(".py").is_file() or (module / "__init__.py").is_file()):
+            continue
+        loaded = Path(getattr(sys.modules.get(package), "__file__", None) or folder / package).resolve()
+        require(
+            loaded.is_relative_to((folder / package).resolve()) or loaded == (folder / f"{package}.py").resolve(),
+            f"{folder.resolve()} has a module `{package}`, but {loaded} is already in use under that name. Rename one.",
+        )
         if str(folder.resolve()) not in sys.path:
             sys.path.insert(0, str(folder.resolve()))
         importlib.invalidate_caches()

@@ -31,7 +31,8 @@ class Parser(ArgumentParser):
     """jsonargparse makes a further one, with `exit_on_error` off, for the arguments of each class in a config."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"print_config": None})  # ours prints the layered settings
+        kwargs["print_config"] = None  # ours prints the layered settings
+        super().__init__(*args, **kwargs)
         self.allow_abbrev = False  # or `--trainer.max_step` would pass
 
     def error(self, message: str, ex: Exception | None = None) -> NoReturn:

@@ -1,7 +1,9 @@
 """From objects back to the plain settings that build them, which is what checkpoints and logs keep."""
 
 import inspect
+import re
 import sys
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import is_dataclass
 from datetime import timedelta
@@ -74,7 +76,7 @@ def plain(value: Any) -> Any:
         return _unrecorded(value) if "<" in value.__qualname__ else class_path(value)
     if isinstance(value, partial) and inspect.isclass(value.func) and not value.args:
         return {"class_path": class_path(value.func), "init_args": plain(value.keywords)}
-    return _unrecorded(value.func) if isinstance(value, partial) else _described(value)
+    return _unrecorded(value.func, repr(value)) if isinstance(value, partial) else _described(value)
 
 
 def _described(value: object) -> Any:
@@ -85,14 +87,17 @@ def _described(value: object) -> Any:
     elif not parameters or (is_dataclass(value) and all(hasattr(value, name) for name in parameters)):
         arguments = {name: getattr(value, name) for name in parameters}
     else:
-        return _unrecorded(kind)
+        return _unrecorded(kind, repr(value))
     if is_dataclass(value) and kind.__bases__ == (object,):  # a group of settings, which has no alternatives
         return plain(arguments)
     return {"class_path": class_path(kind), "init_args": plain(arguments)}
 
 
-def _unrecorded(kind: Any) -> str:
-    return f"<{getattr(kind, '__name__', 'function').strip('<>')}{UNRECORDED}"
+def _unrecorded(kind: Any, description: str = "") -> str:
+    """A digest of what can be seen of it keeps tables from taking two such networks for one."""
+    code = getattr(kind, "__code__", None)
+    seen = re.sub(r" at 0x\w+", "", description + (repr((code.co_code, code.co_names, code.co_consts)) if code else ""))
+    return f"<{getattr(kind, '__name__', 'function').strip('<>')} {zlib.crc32(seen.encode()):08x}{UNRECORDED}"
 
 
 def is_unrecorded(value: object) -> bool:

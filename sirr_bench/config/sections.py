@@ -9,7 +9,6 @@ from lightning.pytorch import Trainer
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LRScheduler
 
-from sirr_bench.checkpoints.module import RUN_ARGUMENTS
 from sirr_bench.config.files import Config
 from sirr_bench.data.module import ReflectionData
 from sirr_bench.methods.base import Method
@@ -24,13 +23,18 @@ def _add_trainer(parser: ArgumentParser) -> None:
     parser.set_defaults({"trainer.check_val_every_n_epoch": None})  # unless it is given, validation.every decides
 
 
+def _add_ema(parser: ArgumentParser) -> None:
+    parser.add_class_arguments(Ema, "ema")
+    parser.set_defaults({"ema.decay": None})
+
+
 def _add_factory(parser: ArgumentParser, name: str, base: type, first_argument: str) -> None:
     parser.add_subclass_arguments(base, name, skip={first_argument}, instantiate=False, fail_untyped=False)
 
 
 SECTIONS: dict[str, Callable[[ArgumentParser], object]] = {
     "name": lambda parser: parser.add_argument("--name", type=str | None, help="What tables and W&B call the method."),
-    "model": lambda parser: parser.add_subclass_arguments(Method, "model", skip={*RUN_ARGUMENTS}, fail_untyped=False),
+    "model": lambda parser: parser.add_subclass_arguments(Method, "model", fail_untyped=False),
     "seed": lambda parser: parser.add_argument("--seed", type=int, default=0, help="All randomness follows from it."),
     "data": lambda parser: parser.add_class_arguments(ReflectionData, "data", skip={"seed"}),
     "trainer": _add_trainer,
@@ -42,7 +46,7 @@ SECTIONS: dict[str, Callable[[ArgumentParser], object]] = {
         type=Literal["step", "epoch"] | None,
         help="When lr_scheduler, which replaces `schedule`, steps. By default as in torch's docs.",
     ),
-    "ema": lambda parser: parser.add_class_arguments(Ema, "ema"),
+    "ema": _add_ema,
     "validation": lambda parser: parser.add_class_arguments(Validation, "validation"),
     "wandb": lambda parser: parser.add_class_arguments(Tracking, "wandb"),
     "save_every": lambda parser: parser.add_argument(

@@ -13,6 +13,7 @@ from lightning.pytorch import LightningDataModule
 
 from sirr_bench.checkpoints.format import Checkpoint, Weights
 from sirr_bench.checkpoints.loading import restore
+from sirr_bench.checkpoints.module import RUN_ARGUMENTS
 from sirr_bench.config.files import Config, as_list
 from sirr_bench.config.layering import Layering
 from sirr_bench.config.migration import renamed
@@ -98,6 +99,9 @@ class Settings:
 
     def with_all_defaults(self) -> Config:
         config = {name: plain(_unpacked(self.parsed[name])) for name in SECTIONS if name in self.parsed}
+        arguments = (config.get("model") or {}).get("init_args", {})
+        for name in [name for name in RUN_ARGUMENTS if arguments.get(name, ...) is None]:
+            del arguments[name]
         if method := self.objects.get("model"):
             config["model"] = method.model_config()
         if data := self.objects.get("data"):
@@ -154,9 +158,13 @@ class Settings:
 
 def _left_open_by(method: Method, stored: Config) -> Config:
     """What a method was built with goes over a checkpoint's settings."""
-    own = {"optimizer": method.optimizer, "lr_scheduler": method.lr_scheduler, "schedule": method.lr_scheduler}
+    own = {
+        "optimizer": method.optimizer_factory,
+        "lr_scheduler": method.scheduler_factory,
+        "schedule": method.scheduler_factory,
+    }
     kept = {key: value for key, value in stored.items() if own.get(key) is None}
-    if method.metrics is not None and "validation" in kept:
+    if method.chosen_metrics is not None and "validation" in kept:
         kept["validation"] = kept["validation"] | {"metrics": None}
     return kept
 

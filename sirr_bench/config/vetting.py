@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from sirr_bench.config.files import Config
-from sirr_bench.config.recording import is_unrecorded
+from sirr_bench.config.recording import is_unrecorded, leaves
 
 _PLAIN = (str, int, float, type(None), Path, timedelta, Enum)
 _OWN_KINDS = (
@@ -44,6 +44,7 @@ def foreign_names(config: Config, is_chosen: IsChosen = lambda _: False) -> list
         if section in _GROUPS and isinstance(value, dict):
             found += _in_arguments(value, pkgutil.resolve_name(_GROUPS[section]), is_chosen)
         elif section == "validation" and isinstance(value, dict):
+            found += [str(key) for key in value if not str(key).isidentifier()]
             found += _in_value({key: each for key, each in value.items() if key != "metrics"}, str, is_chosen)
             found += _in_value(value.get("metrics"), pkgutil.resolve_name("torchmetrics:Metric") | str, is_chosen)
         else:
@@ -68,6 +69,13 @@ def _in_arguments(arguments: Any, owner: type, is_chosen: IsChosen) -> Iterator[
         yield str(arguments)
         return
     for name, value in arguments.items():
+        if not str(name).isidentifier():  # the parser gives `name+` and `a.b` meanings of their own
+            yield str(name)
+        elif hints.get(name, Any) is Any:  # and takes a missing type from the default, or from a stub file
+            paths = (
+                each for each in leaves(value) if isinstance(each, str) and re.fullmatch(r"\w+(\.\w+)+", each.strip())
+            )
+            yield from (path for path in paths if not is_chosen(path))
         yield from _in_value(value, hints.get(name, Any), is_chosen)
 
 
@@ -121,4 +129,7 @@ def _object_types(hint: Any) -> Iterator[Any]:
         for inner in () if origin is Literal else get_args(hint):
             yield from _object_types(inner)
     elif inspect.isclass(hint) and hint is not Any and not issubclass(hint, _PLAIN):
-        yield from [] if is_dataclass(hint) and hint.__bases__ == (object,) else [hint]
+        if is_dataclass(hint) and hint.__bases__ == (object,):
+            yield from (kind for inner in get_type_hints(hint).values() for kind in _object_types(inner))
+        else:
+            yield hint

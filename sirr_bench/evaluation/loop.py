@@ -52,6 +52,8 @@ class LoopScorer:
         faults = [share for share in shares if isinstance(share, str)]
         require(not faults, "\n".join(dict.fromkeys(faults)))
         self.records = [record for share in shares for record in share]
+        if not self.records:  # the method has steps of its own
+            return {}
         self.summaries = summaries = summarise(self.records)
         groups = {prefix: summaries.average, f"{prefix}_input": summaries.input_average}
         for name, dataset in summaries.datasets.items():

@@ -73,7 +73,7 @@ def test(
         if is_first_rank(trainer):
             stack.enter_context(publisher.claiming(overwrite=overwrite))
         stack.enter_context(_scoring_with(method, tile))
-        method.metrics = scoring
+        method.chosen_metrics = scoring
         trainer.test(method, datamodule=data, verbose=False)
         return publisher.results or Results.read(folder)  # in a notebook, the ranks are forked from this process
 
@@ -110,12 +110,12 @@ def validate(
 @contextmanager
 def _scoring_with(method: Method, tile: int | None) -> Iterator[None]:
     """A caller's method gets its own settings back."""
-    before = method.metrics, method.select_by, method.scoring_tile_size
+    before = method.chosen_metrics, method.select_by, method.scoring_tile_size
     method.scoring_tile_size = tile
     try:
         yield
     finally:
-        method.metrics, method.select_by, method.scoring_tile_size = before
+        method.chosen_metrics, method.select_by, method.scoring_tile_size = before
 
 
 def _provenance(settings: Settings, method: Method, weights: Weights | None, tile: int | None) -> Provenance:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, Literal, get_args
+from typing import Any, ClassVar, Literal, Self, get_args
 
 import torch
+from lightning.pytorch.utilities.model_helpers import is_overridden
 from lightning.pytorch.utilities.types import LRSchedulerTypeUnion, OptimizerLRScheduler
 from torch import Tensor
 from torch.optim import Optimizer
@@ -17,6 +18,7 @@ from sirr_bench.batch import Batch, Observation, Prediction, as_images
 from sirr_bench.checkpoints.module import CheckpointedModule, within
 from sirr_bench.config.files import Config
 from sirr_bench.config.recording import plain
+from sirr_bench.data.module import has_validation
 from sirr_bench.data.randomness import derive_seed
 from sirr_bench.errors import UserError, require
 from sirr_bench.evaluation.loop import LoopScorer
@@ -56,8 +58,6 @@ class Method(CheckpointedModule):
     works_on_small_copies: ClassVar[bool] = False
     #: How the weights and the mixtures lie in memory. Code that calls `view` on features needs `contiguous_format`.
     memory_format: torch.memory_format = torch.channels_last
-    #: Constructor arguments that leave training unchanged, so that variants in them share a checkpoint.
-    inference_settings: ClassVar[tuple[str, ...]] = ()
     #: Whether `separate` reads the observation's prompts.
     reads_prompts: ClassVar[bool] = False
     #: A ceiling is no method: it is handed the ground truth in the mixture's place, and is never ranked.
@@ -80,13 +80,15 @@ class Method(CheckpointedModule):
             not isinstance(optimizer, Optimizer),
             "Give the optimizer as a function of the parameters, such as partial(torch.optim.AdamW, lr=1e-3).",
         )
-        self.optimizer, self.learning_rate = optimizer, learning_rate
-        self.lr_scheduler, self.lr_scheduler_interval = lr_scheduler, lr_scheduler_interval
-        self.metrics = metrics
-        #: The metric that ReduceLROnPlateau and `fit`'s best.ckpt follow, if not the first.
+        # The names `optimizer`, `lr_scheduler` and `metrics` are left to subclasses, which often have their own.
+        self.optimizer_factory, self.learning_rate = optimizer, learning_rate
+        self.scheduler_factory, self.lr_scheduler_interval = lr_scheduler, lr_scheduler_interval
+        self.chosen_metrics = metrics
+        #: The metric that ReduceLROnPlateau and `fit`'s best.ckpt follow, if not the first column of its tables.
         self.select_by: str | None = None
         self._plateau: ReduceLROnPlateau | None = None
         self._is_prepared = False
+        self._always_evaluating: list[str] = []  # the submodules that were in evaluation mode while it trained
         self._may_have_unreached = True
 
     # What a subclass writes.
@@ -130,7 +132,9 @@ class Method(CheckpointedModule):
         seed: int = 0,
         tile: int | None = None,
     ) -> Prediction:
-        """Separate N×3×H×W mixtures in [0, 1], of any size, without gradients. The layers are on the mixture's device.
+        """Separate N×3×H×W mixtures in [0, 1], of any size. The layers are on the mixture's device.
+
+        They have gradients, and are not clipped to [0, 1], only within a training step.
 
         Args:
             mixture: The images.
@@ -146,6 +150,8 @@ class Method(CheckpointedModule):
         self.require_language(*prompts, *negative)
         self.prepare()
         observation = Observation(mixture, [derive_seed(seed, "")] * count, prompts, negative)
+        if torch.is_grad_enabled() and (trainer := self._attached_trainer()) and trainer.training:
+            return inference.separate_whole(self, observation)
         found = inference.separate(self, observation, tile=self.tile_size if tile is None else tile)
         reflection = None if found.reflection is None else found.reflection.to(mixture.device)
         return replace(found, transmission=found.transmission.to(mixture.device), reflection=reflection)
@@ -180,8 +186,15 @@ class Method(CheckpointedModule):
         self.prepare(for_training=stage == "fit")
         if stage == "fit" and not self.training:  # as `load_model` leaves it
             self.train()
+            for name in self._always_evaluating:
+                self.get_submodule(name).training = False
         if stage != "predict" and (stage != "fit" or self.trainer.limit_val_batches):
             self.scorer = LoopScorer(self.scoring, self.trainer.strategy.root_device, self.trainer.world_size)
+
+    def train(self, mode: bool = True) -> Self:
+        if self.training and not mode:
+            self._always_evaluating = [name for name, module in self.named_modules() if not module.training]
+        return super().train(mode)
 
     def teardown(self, stage: str) -> None:
         vars(self).pop("scorer", None)
@@ -194,9 +207,10 @@ class Method(CheckpointedModule):
         return self.global_step and self.global_step / self.trainer.estimated_stepping_batches
 
     def training_step(self, batch: Any, batch_idx: int) -> Tensor:
-        batch = self._seeded(batch, self.global_step, batch_idx, self.global_rank)
-        # Dropout and other users of the global generator also resume exactly, and differ between ranks.
-        torch.manual_seed(derive_seed(batch.seeds[0], "global"))
+        if isinstance(batch, Batch) and batch.seeds:  # dropout then also resumes exactly, and differs between ranks
+            torch.manual_seed(derive_seed(batch.seeds[0], "global"))
+        else:
+            batch = self._seeded(batch, int(torch.randint(2**62, ())), self.global_rank)
         terms = self.losses(batch)
         loss = torch.stack([term.float() for term in terms.values()]).sum()
         logged: dict[str, Any] = {f"train/{name}": term for name, term in terms.items()}
@@ -211,13 +225,13 @@ class Method(CheckpointedModule):
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         optimizer = self.build_optimizer(self.trainer.precision)
-        if self.lr_scheduler is None:
+        if self.scheduler_factory is None or self.scheduler_factory == Schedule():
             return optimizer
         settings: Any
-        if isinstance(self.lr_scheduler, Schedule):
-            settings = {"scheduler": self.lr_scheduler.scheduler(optimizer, self.trainer), "interval": "step"}
+        if isinstance(self.scheduler_factory, Schedule):
+            settings = {"scheduler": self.scheduler_factory.scheduler(optimizer, self.trainer), "interval": "step"}
             return {"optimizer": optimizer, "lr_scheduler": settings}
-        scheduler = self.lr_scheduler(optimizer)
+        scheduler = self.scheduler_factory(optimizer)
         settings = {
             "scheduler": scheduler,
             "interval": self.lr_scheduler_interval or optimization.usual_interval(scheduler),
@@ -225,14 +239,18 @@ class Method(CheckpointedModule):
         if isinstance(scheduler, ReduceLROnPlateau):
             settings["monitor"] = getattr(scheduler, "monitor", "train/loss")  # Lightning's subclass names its own
             if not hasattr(scheduler, "monitor"):  # torch's follows our metric, at each validation
-                require(self.trainer.limit_val_batches, "ReduceLROnPlateau follows validation, and this run has none.")
+                data = self.trainer.datamodule  # type: ignore[attr-defined]
+                validates = self.trainer.enable_validation and (data is None or has_validation(data))
+                require(validates, "ReduceLROnPlateau follows validation, and this run has none.")
                 metric = self.scoring.catalog[self.selecting_metric]
                 optimization.aim(scheduler, higher_is_better=metric.higher_is_better)
                 self._plateau = scheduler
         return {"optimizer": optimizer, "lr_scheduler": settings}
 
     def build_optimizer(self, precision: str) -> Optimizer:
-        optimizer = optimization.make_optimizer(self.optimizer or DEFAULT_OPTIMIZER, self.parameter_groups(), precision)
+        optimizer = optimization.make_optimizer(
+            self.optimizer_factory or DEFAULT_OPTIMIZER, self.parameter_groups(), precision
+        )
         for group in optimizer.param_groups:
             if self.learning_rate is not None or "lr_scale" in group:
                 group["lr"] = group.get("lr_scale", 1) * (
@@ -241,15 +259,17 @@ class Method(CheckpointedModule):
         return optimizer
 
     def run_sections(self) -> Config:
-        optimizer = partial(self.optimizer or DEFAULT_OPTIMIZER)
+        optimizer = partial(self.optimizer_factory or DEFAULT_OPTIMIZER)
         if self.learning_rate is not None:
             optimizer = partial(optimizer, lr=self.learning_rate)
         sections: Config = {"optimizer": optimizer, "validation": {"metrics": self.scoring.metrics}}
-        if isinstance(self.lr_scheduler, Schedule):
-            sections["schedule"] = self.lr_scheduler
-        elif self.lr_scheduler:
+        if self.optimizer_factory is None and is_overridden("configure_optimizers", self, Method):
+            sections["optimizer"] = None
+        if isinstance(self.scheduler_factory, Schedule):
+            sections["schedule"] = self.scheduler_factory
+        elif self.scheduler_factory:
             sections |= {
-                "lr_scheduler": partial(self.lr_scheduler),
+                "lr_scheduler": partial(self.scheduler_factory),
                 "lr_scheduler_interval": self.lr_scheduler_interval,
             }
         return plain(sections)
@@ -273,9 +293,9 @@ class Method(CheckpointedModule):
 
     @property
     def scoring(self) -> ScoringOptions:
-        if not isinstance(self.metrics, ScoringOptions):
-            self.metrics = ScoringOptions(metrics=self.metrics or PLAIN_METRICS)
-        return self.metrics
+        if not isinstance(self.chosen_metrics, ScoringOptions):
+            self.chosen_metrics = ScoringOptions(metrics=self.chosen_metrics or PLAIN_METRICS)
+        return self.chosen_metrics
 
     @property
     def selecting_metric(self) -> str:
@@ -288,7 +308,13 @@ class Method(CheckpointedModule):
         """Returns the `Prediction`, for callbacks."""
         is_training = self.trainer.state.fn == "fit"
         separate = partial(inference.separate, self, tile=self.scoring_tile_size, is_training=is_training)
-        return self.scorer.score(self._seeded(batch), separate, is_ceiling=self.is_ceiling)
+        batch = self._seeded(batch)
+        loaders = self.trainer.test_dataloaders if self.trainer.testing else self.trainer.val_dataloaders
+        if not batch.dataset and isinstance(loaders, dict | list | tuple) and len(loaders) > 1:
+            batch = replace(
+                batch, dataset=str([*loaders][dataloader_idx] if isinstance(loaders, dict) else dataloader_idx)
+            )
+        return self.scorer.score(batch, separate, is_ceiling=self.is_ceiling)
 
     def on_validation_epoch_end(self) -> None:
         scores = self._log_scores("val")

@@ -43,7 +43,7 @@ def separate(
             if tile and max(height, width) > tile:
                 prediction = _separate_in_tiles(method, observation, tile)
             else:
-                prediction = _separate_whole(method, observation)
+                prediction = separate_whole(method, observation)
     except torch.OutOfMemoryError as error:
         raise UserError(f"The device ran out of memory on {width}×{height} pixels. Give a smaller --tile.") from error
     transmission = _clamped(prediction.transmission, name)
@@ -86,7 +86,7 @@ def _require_unit_range(output: Tensor, mixture: Tensor, name: str) -> None:
     )
 
 
-def _separate_whole(method: Method, observation: Observation) -> Prediction:
+def separate_whole(method: Method, observation: Observation) -> Prediction:
     if method.works_on_small_copies:
         return method.separate(observation)
     height, width = observation.mixture.shape[-2:]
@@ -124,7 +124,7 @@ def _separate_in_tiles(method: Method, observation: Observation, tile: int) -> P
         nonlocal prompts
         ((rows, columns),) = places
         seeds = [derive_seed(seed, rows.start, columns.start) for seed in observation.seeds]
-        piece = _separate_whole(method, replace(observation, mixture=mixture[..., rows, columns], seeds=seeds))
+        piece = separate_whole(method, replace(observation, mixture=mixture[..., rows, columns], seeds=seeds))
         prompts = piece.prompts
         return torch.cat([layer for layer in (piece.transmission, piece.reflection) if layer is not None], dim=1)
 

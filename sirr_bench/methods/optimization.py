@@ -39,7 +39,7 @@ def usual_interval(scheduler: LRScheduler) -> str:
 def aim(scheduler: ReduceLROnPlateau, *, higher_is_better: bool) -> None:
     """Left in its default mode, it would take a rising PSNR for a plateau."""
     scheduler.mode = "max" if higher_is_better else "min"
-    scheduler.best = scheduler.mode_worse = -math.inf if higher_is_better else math.inf
+    scheduler.best = -math.inf if higher_is_better else math.inf
 
 
 def unreached(loss: Tensor, parameters: Iterable[Tensor]) -> list[Tensor]:

@@ -66,9 +66,6 @@ class Supervised(Method):
         layers = [layer for layer in ("transmission", "reflection") if layer in estimate.outputs()]
         terms = self.terms or {layer: Pixel(l1=1, layer=layer) for layer in layers}
         values = {name: term(estimate, batch) for name, term in terms.items()}
-        # DDP waits for a gradient of every parameter, even of a head that no term reads.
-        first = next(iter(values))
-        values[first] = values[first] + 0 * sum(output.mean() for output in estimate.outputs().values())
         if self.adversarial:
             values |= self.adversarial(estimate["transmission"], batch, self.progress)
         return values
@@ -81,7 +78,8 @@ class Supervised(Method):
         return ["It was trained with a random VGG, not ImageNet's."] if self.vgg_weights == "random" else []
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        groups: list[dict[str, Any]] = [{"params": [each for each in self.network.parameters() if each.requires_grad]}]
+        own = [each for name, each in self.named_parameters() if not name.startswith("adversarial.")]
+        groups: list[dict[str, Any]] = [{"params": [each for each in own if each.requires_grad]}]
         if self.adversarial:
             groups.append({"params": list(self.adversarial.parameters()), "lr_scale": self.adversarial.lr_scale})
         return groups

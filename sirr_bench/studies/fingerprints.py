@@ -70,8 +70,8 @@ class Fingerprints:
 
     def of_settings(self, settings: Any) -> Any:
         """The settings, with the contents of any file or folder that one of them names, such as a backbone."""
-        if isinstance(settings, dict):
-            return {str(key): self.of_settings(value) for key, value in settings.items()}
+        if isinstance(settings, dict):  # the Trainer's folders are those that a run writes
+            return {str(key): value if key == "trainer" else self.of_settings(value) for key, value in settings.items()}
         if isinstance(settings, list):
             return [self.of_settings(value) for value in settings]
         if isinstance(settings, str):

@@ -23,7 +23,7 @@ class Ema(Callback):
         start: Up to this update the average is a plain copy. The decay then rises as in RDDM.
     """
 
-    def __init__(self, decay: float | None = None, every: int = 1, start: int = 100) -> None:
+    def __init__(self, decay: float | None = 0.999, every: int = 1, start: int = 100) -> None:
         require(decay is None or 0 <= decay < 1, f"ema.decay must be at least 0 and below 1, not {decay}.")
         require(every > 0, f"ema.every must be positive, not {every}.")
         self.decay, self.every, self.start = decay, every, start
@@ -43,11 +43,15 @@ class Ema(Callback):
         self._step = trainer.global_step
         if self._is_swapped:
             self._swap(pl_module)
+        self.on_train_epoch_start(trainer, pl_module)
+
+    def on_train_epoch_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        """A fine-tuning callback may just have thawed some parameters."""
         if self.decay is not None:
             self._held = {
                 name: torch.empty_like(parameter).copy_(self._held.get(name, parameter.detach()))
                 for name, parameter in pl_module.named_parameters()
-                if parameter.requires_grad
+                if parameter.requires_grad or name in self._held
             }
 
     @torch.no_grad()
@@ -63,6 +67,10 @@ class Ema(Callback):
 
     on_validation_end = on_train_end = on_validation_start
 
+    def on_fit_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        if not self._is_swapped:  # the checkpoint had had all its epochs
+            self._swap(pl_module)
+
     def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
         if self._held:
             live = checkpoint["state_dict"]
@@ -75,7 +83,8 @@ class Ema(Callback):
         self._held, self._is_swapped = {}, False
         if trainer.state.fn == "fit" and RAW_WEIGHTS in checkpoint:
             pl_module.load_state_dict(checkpoint[RAW_WEIGHTS])
-            self._held = {} if self.decay is None else checkpoint["state_dict"]
+            trained = [name for name, parameter in pl_module.named_parameters() if parameter.requires_grad]
+            self._held = {name: checkpoint["state_dict"][name].clone() for name in trained if self.decay is not None}
 
     def _live(self, module: LightningModule) -> list[Tensor]:
         parameters = dict(module.named_parameters())

@@ -23,7 +23,7 @@ from sirr_bench.errors import require
 from sirr_bench.methods.base import Method
 from sirr_bench.training import run_folder
 from sirr_bench.training.fingerprints import TrainingFingerprints
-from sirr_bench.training.guards import ConfiguredOptimizer, Finite, RunRecord
+from sirr_bench.training.guards import ConfiguredOptimizer, Finite, FollowedConfig, RunRecord
 from sirr_bench.training.saving import BestCheckpoint, LastCheckpoint
 from sirr_bench.training.schedule import Schedule
 from sirr_bench.training.signals import WARNING_SIGNALS, handling
@@ -106,6 +106,8 @@ def fit(
             trainer.fit_loop.teardown()
     metrics = {name: float(value) for name, value in trainer.callback_metrics.items()}
     has_trained = bool(metrics) or trainer.global_step > (resume.step if resume else 0)
+    if not method.origin.training_data and run_folder.last_checkpoint(last.folder).exists():  # forked ranks trained it
+        method.origin = Checkpoint.read(run_folder.last_checkpoint(last.folder)).origin
     return Run(last.folder, method.eval(), metrics, has_trained)
 
 
@@ -154,9 +156,9 @@ def prepare_fit(settings: Settings) -> tuple[Method, Any, Validation]:
 def _give_optimization(method: Method, settings: Settings) -> None:
     """What the config leaves open stays as the method was built."""
     schedule = settings.build("schedule")
-    method.optimizer = settings.factory("optimizer") or method.optimizer
-    own = method.lr_scheduler if schedule == Schedule() else None
-    method.lr_scheduler = settings.factory("lr_scheduler") or own or schedule
+    method.optimizer_factory = settings.factory("optimizer") or method.optimizer_factory
+    own = method.scheduler_factory if schedule == Schedule() else None
+    method.scheduler_factory = settings.factory("lr_scheduler") or own or schedule
     method.lr_scheduler_interval = settings.parsed.lr_scheduler_interval or method.lr_scheduler_interval
 
 
@@ -194,7 +196,9 @@ def _trainer(
     arguments = arguments | {"default_root_dir": folder}
     arguments |= validation.cadence(arguments) if validates else {"limit_val_batches": 0}
     callbacks: list[Callback] = [settings.build("ema"), Finite(folder), TrainingFingerprints()]
-    if isinstance(method.lr_scheduler, Schedule) and not is_overridden("configure_optimizers", method, Method):
+    if is_overridden("configure_optimizers", method, Method):
+        callbacks.append(FollowedConfig())
+    elif settings.checkpoint and isinstance(method.scheduler_factory, Schedule):
         callbacks.append(ConfiguredOptimizer())
     if not arguments["fast_dev_run"]:  # which leaves nothing behind
         callbacks += [RunRecord(folder, method.run_config or {}), Panel(folder / "pictures", validation.pictures)]

@@ -2,16 +2,18 @@
 
 import math
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from lightning.pytorch import Callback, LightningModule, Trainer
-from torch.optim.lr_scheduler import LambdaLR
 
 from sirr_bench.config.files import Config, write_config
-from sirr_bench.errors import UserError
+from sirr_bench.errors import UserError, require
+from sirr_bench.methods.base import Method
 from sirr_bench.training import run_folder
+from sirr_bench.training.schedule import Schedule
 
 
 class Finite(Callback):
@@ -65,12 +67,30 @@ class ConfiguredOptimizer(Callback):
         self._groups: list[Any] = [deepcopy({**group, "params": None}) for group in optimizer.param_groups]
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        (optimizer,), (schedule,) = trainer.optimizers, trainer.lr_scheduler_configs
-        scheduler = schedule.scheduler
-        assert isinstance(scheduler, LambdaLR)
-        scheduler.base_lrs = [group["initial_lr"] for group in self._groups]
-        for group, configured, factor in zip(optimizer.param_groups, self._groups, scheduler.lr_lambdas, strict=True):
-            group.update(configured | {"params": group["params"], "lr": configured["initial_lr"] * factor(0)})
+        (optimizer,) = trainer.optimizers
+        for group, configured in zip(optimizer.param_groups, self._groups, strict=False):  # fine-tuning adds groups
+            group.update(configured | {"params": group["params"]})
+        for schedule in trainer.lr_scheduler_configs:
+            for group, rate in zip(optimizer.param_groups, schedule.scheduler.get_lr(), strict=True):
+                group["lr"] = rate
+
+
+class FollowedConfig(Callback):
+    """A method's own `configure_optimizers` may ignore the config, which would then be a false record."""
+
+    def on_fit_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        assert isinstance(pl_module, Method)
+        advice = f"{type(pl_module).__name__} has its own configure_optimizers, which ignores"
+        if isinstance(wanted := pl_module.optimizer_factory, partial):
+            rates = {wanted.keywords.get("lr"), pl_module.learning_rate}
+            require(
+                any(type(each) is wanted.func and each.defaults.get("lr") in rates for each in trainer.optimizers),
+                f"{advice} `optimizer`. Set that to null, or call `self.optimizer_factory(parameters)` there.",
+            )
+        require(
+            trainer.lr_scheduler_configs or pl_module.scheduler_factory in (None, Schedule()),
+            f"{advice} `schedule` and `lr_scheduler`. Leave them out.",
+        )
 
 
 def on_any_rank(trainer: Trainer, decision: bool) -> bool:

@@ -93,10 +93,6 @@ class LastCheckpoint(CheckpointCallback):
     def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
         self.folder = trainer.strategy.broadcast(self.folder)  # each rank has made up a name of its own
 
-    def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
-        if isinstance(pl_module, Method) and pl_module.origin:  # its own hook may be overridden
-            checkpoint.update(pl_module.origin.entry())
-
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self._step = self._saved_step = trainer.global_step
         take_over_signals(trainer, lambda *_: setattr(self, "is_stopping", True))

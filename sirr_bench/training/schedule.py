@@ -1,11 +1,13 @@
 """The learning rate as a function of the share of the run that is done."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from lightning.pytorch import Trainer
 from torch.optim import Optimizer
-from torch.optim.lr_scheduler import LambdaLR
+from torch.optim.lr_scheduler import LRScheduler
 
 from sirr_bench.errors import require
 
@@ -42,11 +44,28 @@ class Schedule:
         reached = [factor for share, factor in milestones if step >= share * total]
         return warmup * decay * (reached[-1] if reached else 1)
 
-    def scheduler(self, optimizer: Optimizer, trainer: Trainer) -> LambdaLR:
+    def scheduler(self, optimizer: Optimizer, trainer: Trainer) -> LRScheduler:
         """It reads the Trainer's count of updates, so a checkpoint holds nothing of it that could go stale."""
         total = trainer.estimated_stepping_batches
         require(
             0 < total < math.inf or self == Schedule(self.warmup_steps),
             "A schedule that decays needs the run's length: trainer.max_steps or max_epochs.",
         )
-        return LambdaLR(optimizer, lambda _: self.factor(trainer.global_step, total))
+        return Scaled(optimizer, lambda: self.factor(trainer.global_step, total))
+
+
+class Scaled(LRScheduler):
+    """Unlike LambdaLR, it also covers the groups that a fine-tuning callback adds later."""
+
+    def __init__(self, optimizer: Optimizer, factor: Callable[[], float]) -> None:
+        self.factor = factor
+        super().__init__(optimizer)
+
+    def get_lr(self) -> list[Any]:
+        return [group.setdefault("initial_lr", group["lr"]) * self.factor() for group in self.optimizer.param_groups]
+
+    def state_dict(self) -> dict[str, Any]:
+        return {}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        pass

@@ -43,9 +43,9 @@ def make_trainer(
     }
     if not any(isinstance(callback, CheckpointCallback) for callback in (*own, *callbacks)):
         defaults["enable_checkpointing"] = False
-    if not any(isinstance(plugin, Precision) for plugin in plugins):
+    if arguments["precision"] is None and not any(isinstance(plugin, Precision) for plugin in plugins):
         device = torch.device("cpu") if accelerator == "cpu" else hardware.default_device()
-        defaults["precision"] = hardware.default_precision(device)
+        defaults["precision"] = hardware.default_precision(device, may_fork=True)
     if not any(isinstance(plugin, CheckpointIO) for plugin in plugins):
         plugins.append(AtomicCheckpointIO(resumes))
     has_bar = any(isinstance(callback, ProgressBar) for callback in own)

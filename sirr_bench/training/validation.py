@@ -30,7 +30,7 @@ class Validation:
         every: Updates between two validations; there is one more at the end. By default each epoch if
             trainer.max_epochs is given, else 1000. The Trainer's own settings for this go before it.
         metrics: What is scored, under the native protocol. By default the method's own choice, else all five.
-        select_by: The metric that chooses best.ckpt. By default the first.
+        select_by: The metric that chooses best.ckpt. By default PSNR if it is scored, else a table's first column.
         pictures: How many samples are drawn in the picture panel.
         weights_folder: Where the metrics' weights are, if not the cache.
     """
@@ -45,9 +45,9 @@ class Validation:
         require(self.every is None or self.every > 0, f"validation.every must be positive, not {self.every}.")
 
     def give_metrics(self, method: Method) -> None:
-        if self.metrics is not None or method.metrics is None:
+        if self.metrics is not None or method.chosen_metrics is None:
             chosen = DEFAULT_METRICS if self.metrics is None else self.metrics
-            method.metrics = ScoringOptions(
+            method.chosen_metrics = ScoringOptions(
                 metrics=chosen, weights_folder=Path(self.weights_folder) if self.weights_folder else None
             )
         names = method.scoring.names

@@ -133,6 +133,11 @@ def test_a_job_that_was_given_ntasks_trains_as_one_with_tasks_per_node(trained, 
     assert_same_weights(tmp_path, trained)
 
 
+def test_a_batch_script_without_srun_is_one_task(tmp_path):
+    run_forked(*FIT, *CPU, "--out", tmp_path, **slurm(NNODES=1, PROCID=0, NODEID=0, LOCALID=0), ENVIRONMENT="BATCH")
+    assert saved(tmp_path)["global_step"] == 4
+
+
 def test_extra_tasks_do_not_each_train_a_copy(tmp_path):
     with job(under_srun_with_ntasks, *FIT, *CPU, "--out", tmp_path / "run") as tasks:
         assert all(task.status() == 1 and "2 were started" in task.output for task in tasks)
