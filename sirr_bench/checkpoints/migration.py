@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sirr_bench.config.recording import leaves
 from sirr_bench.errors import require
 
 FORMAT_VERSION = 2
@@ -34,6 +35,8 @@ def _from_version_1(content: dict[str, Any]) -> None:
     if saving and saving["best"] > float("-inf"):
         score = saving["best"] * (-1 if saving["select_by"] in ("lpips", "niqe", "fid", "lmse") else 1)
         content["callbacks"]["BestCheckpoint"] = {"monitor": f"val/{saving['select_by']}", "score": score}
+        if "real89" in leaves(content[ENTRY]["config"].get("data", {}).get("pairs")):  # it was split by other scenes
+            content["callbacks"]["BestCheckpoint"]["input"] = float("nan")
     content[_ENDLESS] = "loops" in content
 
 

@@ -92,8 +92,11 @@ class CheckpointedModule(KeepsHooks):
 
     def model_config(self) -> Config:
         """The `model` section that builds it again, with its inference settings as they are now."""
-        changeable = {*self.inference_settings, "learning_rate"} & self._init_args.keys()
+        changeable = {*self.inference_settings} & self._init_args.keys()
         arguments = self._init_args | {name: getattr(self, name) for name in changeable if getattr(self, name, None)}
+        arguments |= {
+            name: self.hparams[name] for name in {"lr", "learning_rate"} & {*arguments} & {*self.hparams}
+        }  # tuned
         elsewhere = self.run_arguments()
         arguments = {name: value for name, value in arguments.items() if name not in elsewhere}
         return {"class_path": class_path(type(self)), "init_args": plain(arguments)}

@@ -10,6 +10,7 @@ from lightning.pytorch.callbacks import Checkpoint as CheckpointCallback
 from lightning.pytorch.callbacks import ModelCheckpoint
 
 from sirr_bench.checkpoints.format import Origin
+from sirr_bench.config.files import merge
 from sirr_bench.methods.base import Method
 from sirr_bench.training import run_folder
 from sirr_bench.training.guards import on_any_rank
@@ -48,7 +49,8 @@ class BestCheckpoint(ModelCheckpoint):
     def on_load_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
         assert isinstance(pl_module, Method) and pl_module.run_config
         earlier, now = Origin.of(checkpoint).config.get("data", {}), pl_module.run_config["data"]
-        self._data_differ = any(earlier.get(key) != now.get(key) for key in {*earlier, "val"} - _TRAINING_ONLY)
+        then = merge(now, {"val": None}, {key: value for key, value in earlier.items() if key not in _TRAINING_ONLY})
+        self._data_differ = then != merge(now)
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         self._stored = state_dict

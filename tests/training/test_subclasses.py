@@ -105,7 +105,10 @@ def test_its_arguments_come_back_as_they_were_given():
 def test_a_config_gives_such_arguments_and_no_optimizer_that_would_be_ignored(tmp_path):
     config = {"model": {"class_path": f"{__name__}.ByTheBook", "init_args": {"learning_rate": 0.05}}} | BRIEFLY
     trained = sirr_bench.fit(config, data=data(), out="run")
-    assert sirr_bench.validate(trained.last_checkpoint)["val/psnr"] == trained.metrics["val/psnr"]
+    assert (
+        sirr_bench.validate(trained.last_checkpoint, trainer={"precision": "32-true"})["val/psnr"]
+        == trained.metrics["val/psnr"]
+    )
     for ignored in ({"optimizer": {"lr": 0.1}}, {"schedule": {"cosine": True}}):
         with pytest.raises(UserError, match="ignores"):
             sirr_bench.fit(config, data=data(), **ignored)
