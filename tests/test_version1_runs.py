@@ -85,3 +85,8 @@ def test_an_old_result_ranks_with_a_new_one():
     new = sirr_bench.test(STORED_CHECKPOINT, data={"test": STORED / "scored/pairs"}, metrics=["psnr"])
     table = str(sirr_bench.compare([LIGHT_RESULT, new]))
     assert "Light" in table and "19.53" in table and "12.64" in table
+
+
+def test_the_light_network_is_still_chosen_by_its_name(capsys):
+    run("fit", "--config", "rddm/debug.yaml", "--model.network", "light", "--print_config")
+    assert "compact.Light" in capsys.readouterr().out

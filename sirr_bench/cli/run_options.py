@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 import yaml
 from lightning.pytorch.utilities import rank_zero_only
@@ -9,6 +10,7 @@ from lightning.pytorch.utilities import rank_zero_only
 from sirr_bench._system.hardware import reuse_freed_memory
 from sirr_bench.checkpoints.format import Checkpoint
 from sirr_bench.cli.parser import take_option
+from sirr_bench.config.migration import NETWORKS
 from sirr_bench.config.parser import Parser
 from sirr_bench.config.sections import Stage
 from sirr_bench.config.settings import Settings, add_sections
@@ -31,7 +33,12 @@ def read_settings(
     files, rest = take_option("--config", arguments)
     checkpoints, rest = take_option("--ckpt_path", rest)
     name = checkpoints[-1] if checkpoints else None if files else default_checkpoint
-    settings = Settings.read(stage, files, Checkpoint.read(name) if name else None, parser=parser, arguments=rest)
+    configs: list[Any] = [*files]
+    for option in ("--model.network", "--model.init_args.network"):  # a name chooses a class, as in a stored config
+        networks, others = take_option(option, rest)
+        if networks and networks[-1] in NETWORKS:
+            configs, rest = [*configs, {"model.init_args.network": networks[-1]}], others
+    settings = Settings.read(stage, configs, Checkpoint.read(name) if name else None, parser=parser, arguments=rest)
     if settings.parsed.print_config:
         yaml.safe_dump(settings.with_all_defaults(), sys.stdout, sort_keys=False, allow_unicode=True)
     reuse_freed_memory()

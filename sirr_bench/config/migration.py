@@ -13,7 +13,7 @@ _RENAMED = {
     "sirr_bench.Supervised": "sirr_bench.methods.supervised.Supervised",
 }
 #: What each value of RDDM's former `network` setting now is, and the setting that only the other network had.
-_NETWORKS = {"paper": (_RDDM, "view_sizes"), "light": (_LIGHT, "linear_attention")}
+NETWORKS = {"paper": (_RDDM, "view_sizes"), "light": (_LIGHT, "linear_attention")}
 
 
 def renamed(settings: Any) -> Any:
@@ -30,9 +30,9 @@ def migrated(config: dict[str, Any]) -> dict[str, Any]:
     config = renamed(config)
     match config.get("model"):
         case {"class_path": str(name), "init_args": {"network": str(network), **others}} if (
-            name in (_RDDM, _LIGHT) and network in _NETWORKS
+            name in (_RDDM, _LIGHT) and network in NETWORKS
         ):
-            method, unused = _NETWORKS[network]
+            method, unused = NETWORKS[network]
             others.pop(unused, None)
             config["model"] = {"class_path": method, "init_args": others}
     return config
