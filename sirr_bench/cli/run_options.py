@@ -12,17 +12,17 @@ from sirr_bench.checkpoints.format import Checkpoint
 from sirr_bench.cli.parser import take_option
 from sirr_bench.config.migration import NETWORKS
 from sirr_bench.config.parser import Parser
-from sirr_bench.config.sections import Stage
+from sirr_bench.config.sections import Command
 from sirr_bench.config.settings import Settings, add_sections
 
 say = rank_zero_only(print)
 
 
 def read_settings(
-    parser: Parser, stage: Stage, arguments: Sequence[str], default_checkpoint: str | None = None
+    parser: Parser, command: Command, arguments: Sequence[str], default_checkpoint: str | None = None
 ) -> Settings:
     """`default_checkpoint` stands in for --ckpt_path, unless a --config names a method of its own."""
-    add_sections(parser, stage)
+    add_sections(parser, command)
     parser.add_argument("--config", help="A YAML file, or the name of a shipped one such as rddm/small.yaml.")
     parser.add_argument(
         "--ckpt_path",
@@ -38,7 +38,7 @@ def read_settings(
         networks, others = take_option(option, rest)
         if networks and networks[-1] in NETWORKS:
             configs, rest = [*configs, {"model.init_args.network": networks[-1]}], others
-    settings = Settings.read(stage, configs, Checkpoint.read(name) if name else None, parser=parser, arguments=rest)
+    settings = Settings.read(command, configs, Checkpoint.read(name) if name else None, parser=parser, arguments=rest)
     if settings.parsed.print_config:
         yaml.safe_dump(settings.with_all_defaults(), sys.stdout, sort_keys=False, allow_unicode=True)
     reuse_freed_memory()

@@ -12,7 +12,7 @@ from sirr_bench.config.code import dotted_names, find_code
 from sirr_bench.config.files import Config, flattened, load_config, merge
 from sirr_bench.config.migration import migrated, renamed
 from sirr_bench.config.recording import class_path, is_unrecorded, leaves, plain
-from sirr_bench.config.sections import Stage
+from sirr_bench.config.sections import Command
 from sirr_bench.errors import require
 from sirr_bench.methods.optimization import DEFAULT_OPTIMIZER
 
@@ -26,10 +26,10 @@ class Layering:
     arguments: Sequence[str] = ()  # a command's words, which the parser lays on top
 
     @classmethod
-    def gather(cls, stage: Stage, configs: Sequence[Any], given: Config, arguments: Sequence[str]) -> Self:
+    def gather(cls, command: Command, configs: Sequence[Any], given: Config, arguments: Sequence[str]) -> Self:
         find_code([given, arguments, [each for each in configs if isinstance(each, Mapping)]], Path())
         files = [renamed(dict(each)) if isinstance(each, Mapping) else load_config(os.fspath(each)) for each in configs]
-        return cls(stage.of_file(merge(*files)), renamed(merge(given)), arguments)
+        return cls(command.of_file(merge(*files)), renamed(merge(given)), arguments)
 
     def admit(self, checkpoint: Checkpoint, stored: Config) -> Config:
         """Those of a checkpoint's settings that the user has not replaced, if they are safe and can be built."""

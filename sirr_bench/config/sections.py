@@ -59,7 +59,7 @@ SECTIONS: dict[str, Callable[[ArgumentParser], object]] = {
 
 
 @dataclass(frozen=True)
-class Stage:
+class Command:
     """What one command reads of a config."""
 
     sections: tuple[str, ...]
@@ -78,8 +78,8 @@ class Stage:
         return {key: value for key, value in config.items() if key not in unread}
 
 
-FIT = Stage(tuple(SECTIONS), tuple(SECTIONS))
+FIT = Command(tuple(SECTIONS), tuple(SECTIONS))
 # Neither the training machine's devices nor the training seed carry over to these.
-VALIDATE = Stage(("name", "model", "data", "trainer", "validation"), ("name", "model", "data", "validation"))
-TEST = Stage(("name", "model", "seed", "data", "trainer"), ("name", "model", "data.test"))
-PREDICT = Stage(("name", "model"), ("model",))
+VALIDATE = Command(("name", "model", "data", "trainer", "validation"), ("name", "model", "data", "validation"))
+TEST = Command(("name", "model", "seed", "data", "trainer"), ("name", "model", "data.test"))
+PREDICT = Command(("name", "model"), ("model",))

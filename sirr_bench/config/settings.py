@@ -19,7 +19,7 @@ from sirr_bench.config.layering import Layering
 from sirr_bench.config.migration import renamed
 from sirr_bench.config.parser import Parser
 from sirr_bench.config.recording import plain, without_default_code
-from sirr_bench.config.sections import FIT, SECTIONS, Stage
+from sirr_bench.config.sections import FIT, SECTIONS, Command
 from sirr_bench.errors import require
 from sirr_bench.methods.base import Method
 
@@ -27,15 +27,15 @@ from sirr_bench.methods.base import Method
 ConfigSource = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str | os.PathLike[str] | Mapping[str, Any]] | None
 
 
-def add_sections(parser: Parser, stage: Stage) -> Parser:
-    for name in stage.sections:
+def add_sections(parser: Parser, command: Command) -> Parser:
+    for name in command.sections:
         SECTIONS[name](parser)
     return parser
 
 
 @cache
-def _parser(stage: Stage) -> Parser:
-    return add_sections(Parser(), stage)
+def _parser(command: Command) -> Parser:
+    return add_sections(Parser(), command)
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Settings:
     @classmethod
     def read(
         cls,
-        stage: Stage,
+        command: Command,
         config: "ConfigSource | Settings" = None,
         checkpoint: Checkpoint | None = None,
         overrides: Mapping[str, Any] | None = None,
@@ -58,35 +58,35 @@ class Settings:
         parser: Parser | None = None,
         arguments: Sequence[str] = (),
     ) -> "Settings":
-        """`arguments` are a command line's, which go over all else. Its `parser` must have the stage's sections."""
+        """`arguments` are a command line's, which go over all else. Its `parser` must have the command's sections."""
         if isinstance(config, Settings):
             return config
         given = {key: value for key, value in (overrides or {}).items() if value is not None}
         objects = {key: given.pop(key) for key in [*given] if isinstance(given[key], Method | LightningDataModule)}
-        if "seed" in stage.sections and (seed := getattr(objects.get("data"), "hparams", {}).get("seed")) is not None:
+        if "seed" in command.sections and (seed := getattr(objects.get("data"), "hparams", {}).get("seed")) is not None:
             given.setdefault("seed", seed)
-        layers = Layering.gather(stage, as_list(config), given, arguments)
-        stored = stage.of_checkpoint(checkpoint.origin.config) if checkpoint else {}
+        layers = Layering.gather(command, as_list(config), given, arguments)
+        stored = command.of_checkpoint(checkpoint.origin.config) if checkpoint else {}
         stored = {key: value for key, value in stored.items() if key not in objects}
         if method := objects.get("model"):
             stored = _left_open_by(method, stored)
-        base = layers.over(layers.admit(checkpoint, stored) if checkpoint else {}, has_optimizer=stage is FIT)
-        parser = parser or _parser(stage)
+        base = layers.over(layers.admit(checkpoint, stored) if checkpoint else {}, has_optimizer=command is FIT)
+        parser = parser or _parser(command)
         parsed = parser.parse_layers({key: value for key, value in base.items() if key not in objects}, arguments)
         return cls(parsed, parser, checkpoint, objects)
 
     @classmethod
     def of_model(
         cls,
-        stage: Stage,
+        command: Command,
         model: str | os.PathLike[str] | Method | None,
         config: "ConfigSource | Settings",
         overrides: Config,
     ) -> "Settings":
         """For a command that runs a trained model, which is given as its file or as itself."""
         if isinstance(model, Method):
-            return cls.read(stage, config, None, overrides | {"model": model})
-        return cls.read(stage, config, Checkpoint.read(model) if model else None, overrides)
+            return cls.read(command, config, None, overrides | {"model": model})
+        return cls.read(command, config, Checkpoint.read(model) if model else None, overrides)
 
     @cached_property
     def config(self) -> Config:

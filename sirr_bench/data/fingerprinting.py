@@ -1,6 +1,6 @@
 """Reading every training image once, beside the training: for its fingerprint, and to find a damaged one early.
 
-It is a process of its own, at a low priority, since a thread would keep the interpreter from the training loop.
+It is a process of its own, since a thread would keep the interpreter from the training loop.
 """
 
 import json
@@ -25,12 +25,42 @@ Files = tuple[Path, ...]  # a photograph, or a pair's layers
 
 LONGEST_WAIT_SECONDS = 30
 _TRIAL_SECONDS = 2
+_FEW_FILES, _FEW_BYTES = 64, 2**24  # which are read in less time than a process takes to start
+_MANY_ITEMS = 5000  # above which training does not wait for the process, and goes first
 _DAMAGED = 3  # the process's exit status
 
 
 def count_fingerprints(items: Sequence[Files]) -> int:
     """A photograph has one, and a pair those of its mixture and its truth."""
     return sum(min(len(files), 2) for files in items)
+
+
+def start_fingerprinting(items: Sequence[Files]) -> "Fingerprinted | Fingerprinting":
+    paths = [path for files in items for path in files]
+    is_little = len(paths) <= _FEW_FILES and sum(path.stat().st_size for path in paths) <= _FEW_BYTES
+    return Fingerprinted(items) if is_little else Fingerprinting(items)
+
+
+class Fingerprinted:
+    """A `Fingerprinting` that is done at once."""
+
+    has_ended = True
+
+    def __init__(self, items: Sequence[Files]) -> None:
+        self.fault, self._made = "", b""
+        try:
+            self._made = b"".join(map(_fingerprints_of, items))
+        except UserError as error:
+            self.fault = str(error)
+
+    def fingerprints(self) -> bytes:
+        return self._made
+
+    def wait_briefly(self, is_hurried: Callable[[], bool]) -> None:
+        pass
+
+    def stop(self) -> None:
+        pass
 
 
 class Fingerprinting:
@@ -90,7 +120,7 @@ class Fingerprinting:
         return self._results.stat().st_size
 
 
-def _fingerprints_of(names: list[str]) -> bytes:
+def _fingerprints_of(names: Sequence[str | Path]) -> bytes:
     """Each file is read as training reads it, so that the same faults show. A PNG need not be read again."""
     paths = list(map(Path, names))
     if len(paths) == 1:
@@ -102,9 +132,9 @@ def _fingerprints_of(names: list[str]) -> bytes:
 
 
 def _work(folder: Path, parent: int) -> int:
-    if hasattr(os, "nice"):
-        os.nice(10)
     items = json.loads((folder / "files").read_text())
+    if len(items) > _MANY_ITEMS and hasattr(os, "nice"):
+        os.nice(10)
     try:
         with (
             (folder / "fingerprints").open("wb", buffering=0) as file,

@@ -14,7 +14,7 @@ from sirr_bench.reporting.rows import Row
 
 
 @dataclass
-class Run:
+class ScoredModel:
     """One trained model, or one folder of outputs."""
 
     provenance: Provenance
@@ -49,7 +49,7 @@ class Score:
 @dataclass(frozen=True, eq=False)
 class Entry:
     row: Row
-    runs: list[Run]
+    runs: list[ScoredModel]
     is_input: bool = False
     _summaries: dict[Scope, list[Summary]] = field(default_factory=dict, init=False, repr=False)
 
@@ -107,13 +107,13 @@ class Entry:
 
 def entry_of(row: Row, results: Sequence[Results]) -> Entry:
     """Folders that hold different sets of one model join into one run."""
-    runs: list[Run] = []
+    runs: list[ScoredModel] = []
     for each in results:
         same = [run for run in runs if _model(run.provenance) == _model(each.provenance)]
         if run := next((run for run in same if run.sets.keys().isdisjoint(each.datasets)), None):
             run.extend(each)
         else:
-            runs.append(Run(each.provenance, dict(each.datasets)))
+            runs.append(ScoredModel(each.provenance, dict(each.datasets)))
     require(
         len({frozenset(run.sets) for run in runs}) < 2,
         f"The seeds of {row.name} were tested on different sets: {' against '.join(', '.join(r.sets) for r in runs)}. "
@@ -133,7 +133,11 @@ def input_entry(results: Sequence[Results]) -> Entry | None:
                 images = [replace(image, scores={}, output=image.mixture) for image in dataset.images]
                 sets[dataset.name] = replace(dataset, output=Summary({}, {}, {}), images=images, overlaps=[])
             _add_input_scores(sets[dataset.name], dataset, dataset.input)
-    return Entry(Row(UNPROCESSED), [Run(Provenance(UNPROCESSED, libraries={}), sets)], is_input=True) if sets else None
+    return (
+        Entry(Row(UNPROCESSED), [ScoredModel(Provenance(UNPROCESSED, libraries={}), sets)], is_input=True)
+        if sets
+        else None
+    )
 
 
 def _add_input_scores(joint: SetResult, dataset: SetResult, scored: Summary) -> None:
@@ -155,7 +159,7 @@ def _add_input_scores(joint: SetResult, dataset: SetResult, scored: Summary) -> 
                 image.scores[metric] = images[image.id].input_scores[metric]
 
 
-def _rank(run: Run) -> tuple[object, ...]:
+def _rank(run: ScoredModel) -> tuple[object, ...]:
     """An order of seeds that does not depend on the order in which they were given."""
     means = [sorted(run.sets[name].output.means.items()) for name in sorted(run.sets)]
     return run.provenance.training_seed or 0, run.provenance.checkpoint_hash, means

@@ -32,10 +32,13 @@ class EarlierRuns(Fingerprints):
 
     def find(self, store: Path, settings: Settings, method: Method) -> Path | None:
         """The folder of a run with these settings, whose key shows that its data and its files are still the same."""
+        requests = sorted(store.glob(f"*-seed{settings.parsed.seed}/{REQUEST}"))
+        if not requests:
+            return None
         wanted = _compared(settings.config, method)
         code = source_files(dotted_names(settings.config))
         edited = max([file.stat().st_mtime for name, file in code.items() if not name.startswith("sirr_bench")] or [0])
-        for request in sorted(store.glob(f"*-seed{settings.parsed.seed}/{REQUEST}")):
+        for request in requests:
             stored = read_yaml(request)
             # That key did not cover the modules that a user's class imports.
             if "lr_scheduler" in stored or request.stat().st_mtime < edited or not _may_be(stored, wanted):

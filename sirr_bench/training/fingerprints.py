@@ -7,7 +7,7 @@ from typing import Any
 from lightning.pytorch import Callback, Trainer
 from lightning.pytorch.utilities import rank_zero_warn
 
-from sirr_bench.data.fingerprinting import Fingerprinting, count_fingerprints
+from sirr_bench.data.fingerprinting import Fingerprinted, Fingerprinting, count_fingerprints, start_fingerprinting
 from sirr_bench.data.overlap import FINGERPRINT_BYTES
 from sirr_bench.data.sets.samples import ImageSet, listing
 from sirr_bench.data.training_images import SourceRecord, TrainingSource, find_among, merged, record
@@ -20,7 +20,7 @@ class TrainingFingerprints(Callback):
     """Every method brings one to its Trainer. It also stops a run that has a damaged image ahead of it."""
 
     def __init__(self) -> None:
-        self._pass: Fingerprinting | None = None
+        self._pass: Fingerprinted | Fingerprinting | None = None
         self._sources: list[TrainingSource] = []
         self._validation: Sequence[ImageSet] = ()
 
@@ -28,7 +28,7 @@ class TrainingFingerprints(Callback):
         data = trainer.datamodule
         if trainer.is_global_zero and hasattr(data, "training_sources") and not trainer.fast_dev_run:
             self._sources, self._validation = data.training_sources(), data.val_sets
-            self._pass = Fingerprinting([files for source in self._sources for files in source.files])
+            self._pass = start_fingerprinting([files for source in self._sources for files in source.files])
 
     def on_train_batch_end(self, trainer: Trainer, pl_module: Any, outputs: Any, batch: Any, batch_idx: int) -> None:
         if batch_idx % _CHECK_EVERY == 0:

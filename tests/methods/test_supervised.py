@@ -12,6 +12,7 @@ from sirr_bench.errors import UserError
 from sirr_bench.evaluation.results import Results
 from sirr_bench.losses.pixel import Pixel
 from sirr_bench.methods.inference import separate
+from sirr_bench.methods.optimization import unreached
 from sirr_bench.methods.supervised import Supervised
 from tests import seeded
 from tests.running import rows, run
@@ -62,11 +63,11 @@ def test_a_pair_gets_l1_on_both_layers():
     torch.testing.assert_close(separate(method, batch.observation(), "32-true").reflection, reflection.clamp(0, 1))
 
 
-def test_a_head_that_no_term_reads_still_gets_the_gradient_that_ddp_waits_for():
+def test_a_head_that_no_term_reads_is_found_for_ddp_which_waits_for_its_gradient():
     method = Supervised(TwoHeads(), {"pixel": Pixel(l1=1), "dropped": None})
     method.prepare_training()
-    sum(method.losses(seeded.batch()).values()).backward()
-    assert [head.weight.grad.any() for head in method.network.heads] == [True, False]
+    spare = unreached(sum(method.losses(seeded.batch()).values()), method.parameters())
+    assert set(spare) == set(method.network.heads[1].parameters())
 
 
 def test_a_network_that_changes_the_size_is_told_what_to_set():

@@ -82,6 +82,13 @@ def test_a_set_on_disk_passes_on_the_photographs_that_it_was_mixed_from(tmp_path
     assert outcome(last(tmp_path / "run"), test_set, tmp_path / "out") == ({"twin": "one in mixed"}, [])
 
 
+@pytest.fixture
+def in_a_process(monkeypatch):
+    """As for more than a few files."""
+    monkeypatch.setattr("sirr_bench.data.fingerprinting._FEW_FILES", 0)
+
+
+@pytest.mark.usefixtures("in_a_process")
 def test_an_unfinished_record_is_no_clean_bill_and_resuming_finishes_it(tmp_path, test_set, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Fingerprinting, "fingerprints", lambda _: b"")
@@ -96,7 +103,10 @@ def test_a_checkpoint_without_fingerprints_claims_nothing(tmp_path, test_set):
     assert outcome(STORED_CHECKPOINT, test_set, tmp_path / "out") == ({}, [])
 
 
-def test_a_damaged_image_that_is_not_drawn_stops_the_run(tmp_path, capsys):
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_damaged_image_that_is_not_drawn_stops_the_run(tmp_path, capsys, request, is_large):
+    if is_large:
+        request.getfixturevalue("in_a_process")
     good, bad = pairs(tmp_path / "good", {"a": 0}), pairs(tmp_path / "bad", {"a": 1}, "jpg")
     (bad / "blended/a.jpg").write_bytes((bad / "blended/a.jpg").read_bytes()[:-200])
     sources = json.dumps([{"dataset": str(good)}, {"dataset": str(bad), "weight": 1e-9}])

@@ -38,8 +38,8 @@ class YTMT(Recorded, nn.Module):
         super().__init__()
         self.vgg = Vgg(FIRST_RELUS, vgg_width)
         channels = 3 + sum(self.vgg.widths)
-        self.first = _Stage(channels, width)
-        self.second = None if trains == "first" else _Stage(channels, width)
+        self.first = _StreamPair(channels, width)
+        self.second = None if trains == "first" else _StreamPair(channels, width)
         self._awaits_weights = trains == "second"
         if trains == "second":
             self.first.requires_grad_(False)
@@ -65,7 +65,7 @@ class YTMT(Recorded, nn.Module):
         super()._load_from_state_dict(state, prefix, *arguments)
 
 
-class _Stage(nn.ModuleList):
+class _StreamPair(nn.ModuleList):
     def __init__(self, channels: int, width: int) -> None:
         super().__init__(_Stream(channels, width) for _ in range(2))
 

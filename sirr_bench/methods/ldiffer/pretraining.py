@@ -21,7 +21,7 @@ def photographs(batch: Batch) -> tuple[Tensor, list[str], list[int]]:
     return torch.cat([batch.transmission, batch.reflection]), batch.prompts + batch.negative_prompts, seeds
 
 
-class _Stage(Method):
+class _Pretraining(Method):
     """It trains one part of a backbone, and separates nothing."""
 
     part: str
@@ -32,7 +32,7 @@ class _Stage(Method):
         backbone.get_submodule(self.part).requires_grad_()
 
 
-class VaeStage(_Stage):
+class VaeStage(_Pretraining):
     part = "autoencoder"
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
@@ -46,7 +46,7 @@ class VaeStage(_Stage):
         }
 
 
-class UNetStage(_Stage):
+class UNetStage(_Pretraining):
     part = "unet"
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
