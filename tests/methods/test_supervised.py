@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 
 import pytest
 import torch
@@ -20,13 +21,13 @@ from tests.running import rows, run
 
 def test_the_documented_example(tmp_path, monkeypatch, capsys):
     page = (SHIPPED / "docs/adding-a-method.md").read_text(encoding="utf-8")
-    module, config, shell, other_loss = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    module, config, shell, _, other_loss, _ = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     assert len((module + config + shell).splitlines()) < 30
     for name, text in {"my_network.py": module, "mine.yaml": config, "loss.yaml": other_loss}.items():
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
-    for line in shell.splitlines()[1:]:
+    monkeypatch.setattr("sys.path", [*sys.path])
+    for line in shell.splitlines():
         capsys.readouterr()
         run(*shlex.split(line)[1:])
     assert "Mine" in capsys.readouterr().out
