@@ -164,9 +164,10 @@ def _lowest(spectra: Floats) -> Floats:
 
 def _weights(spectra: Floats) -> Floats:
     """A weak frequency's sign is unsure, so it counts for less. No strong one counts for much more than the mean."""
-    most = 2 * np.abs(spectra).mean(1, keepdims=True)
-    clipped = spectra.clip(-most, most)
-    return clipped / np.abs(clipped).sum(1, keepdims=True).clip(1e-9)
+    sizes, ones = np.abs(spectra), np.ones((spectra.shape[1], 1), np.float32)  # products sum rows faster than `sum`
+    np.minimum(sizes, sizes @ ones * (2 / len(ones)), out=sizes)
+    sizes *= 1 / (sizes @ ones).clip(1e-9)
+    return np.copysign(sizes, spectra, out=sizes)
 
 
 def _blurred(image: Floats, sigma: float) -> Floats:

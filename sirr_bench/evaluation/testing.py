@@ -4,6 +4,8 @@ import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +64,12 @@ def test(
     scoring = ScoringOptions(protocol, metrics, reflection_truth, Path(weights_folder) if weights_folder else None)
     data = settings.build("data")
     require(isinstance(data, ReflectionData), "`test` needs a ReflectionData. Lightning's Trainer.test takes any data.")
+    data = copy(data)  # it may be the caller's
     sets, data.seed = data.test_sets, settings.parsed.seed
+    if not scoring.needs_photographed_reflection:  # which spares reading them
+        data.test_sets = [
+            replace(each, samples=tuple(replace(sample, reflection=None) for sample in each.samples)) for each in sets
+        ]
     method = settings.trained_method(weights)
     scoring.fetch_weights()
     with ExitStack() as stack:
