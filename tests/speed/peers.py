@@ -32,7 +32,7 @@ class PlainConv(blocks.StandardisedConv):
         return F.conv2d(features, (self.weight - mean) * (variance + 1e-5).rsqrt(), self.bias, padding=1)
 
 
-class PlainBlock(blocks.ResidualBlock):
+class PlainBlock(blocks.TimedBlock):
     def forward(self, features, time):
         scale, shift = self.modulation(F.silu(time))[:, :, None, None].chunk(2, dim=1)
         hidden = F.silu(self.first(features) * (1 + scale) + shift)
@@ -62,7 +62,7 @@ class FullHypercolumn(HypercolumnConv):
 
 PLAIN = {
     blocks.StandardisedConv: PlainConv,
-    blocks.ResidualBlock: PlainBlock,
+    blocks.TimedBlock: PlainBlock,
     blocks.Enlarge: nn.Sequential,
     blocks.Attention: PlainAttention,
     blocks.LinearAttention: PlainAttention,
