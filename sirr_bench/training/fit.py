@@ -114,6 +114,8 @@ def fit(
 def prepare_fit(settings: Settings) -> tuple[Method, Any, Validation]:
     """Build all that a run needs but its Trainer. A mistake in the settings, the data or the weights stops here."""
     parsed, resume = settings.parsed, settings.checkpoint
+    if resume:
+        require("optimizer_states" in resume.content, f"{resume.path} holds weights alone. Give it as --init_weights.")
     length = parsed.trainer
     require(parsed.save_every > 0, "save_every must be positive.")
     require(
@@ -163,7 +165,6 @@ def _give_optimization(method: Method, settings: Settings) -> None:
 
 
 def _require_resumable(resume: Checkpoint, config: Config) -> None:
-    require("optimizer_states" in resume.content, f"{resume.path} holds weights alone. Give it as --init_weights.")
     stored = resume.origin.config
     require(
         config["init_weights"] in (None, stored.get("init_weights")),
