@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, ImageFilter
 from skimage import data
 from skimage.metrics import peak_signal_noise_ratio
 
@@ -14,15 +14,14 @@ from sirr_bench import Remover
 from sirr_bench.checkpoints.format import BUNDLED, Checkpoint
 from sirr_bench.config.files import load_config
 from sirr_bench.data.photos import find_photos
-from sirr_bench.data.split import split_by_scene
 from sirr_bench.errors import UserError
 from sirr_bench.evaluation.results import Results
 from sirr_bench.images import read_pixels
-from tests.running import FAST_METRICS, STORED_CHECKPOINT, refusal, run, settings
+from tests.running import FAST_METRICS, STORED_CHECKPOINT, last, refusal, run, settings
 
 
 @pytest.fixture(scope="module")
-def remover():
+def remover(dinov2):
     return Remover()
 
 
@@ -43,7 +42,7 @@ def test_it_is_small_has_its_notice_and_was_made_by_the_shipped_config():
     assert BUNDLED.with_name("NOTICE").read_bytes() in [(root / name).read_bytes() for name in declared]
     made, shipped = (
         settings(Checkpoint.read(BUNDLED).origin.config).config,
-        settings(load_config("rddm/bundled.yaml")).config,
+        settings(load_config("compact/bundled.yaml")).config,
     )
     for section in ("seed", "model", "data", "optimizer", "schedule", "ema"):
         assert made[section] == shipped[section]
@@ -55,10 +54,24 @@ def test_predict_uses_it_and_says_so_and_python_gives_the_same(remover, veiled, 
     run("predict", "--input", tmp_path / "photo.png", "--out", tmp_path / "out")
     assert "bundled model" in capsys.readouterr().out
     cleaned = remover(veiled)
-    assert (
-        psnr(cleaned, read_pixels(tmp_path / "out/photo.png")) > 45
-    )  # the noise differs, as it follows the file's name
+    assert (np.asarray(cleaned) == read_pixels(tmp_path / "out/photo.png")).all()
     assert psnr(cleaned, data.chelsea()) > psnr(veiled, data.chelsea()) + 1
+
+
+def test_weights_fetch_gets_its_encoder(tmp_path, monkeypatch, capsys, dinov2):
+    run("weights", "fetch", "--ckpt_path", "bundled")
+    assert "bundled: ready" in capsys.readouterr().out
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert dinov2 in refusal(capsys, "weights", "fetch")
+
+
+def test_training_goes_on_from_it(dinov2, tmp_path):
+    data = ("--data.photos", "demo-train", "--data.pairs", "[]", "--data.val", "null", "--data.crop_size", 32)
+    start = ("--config", "compact/bundled.yaml", "--init_weights", "bundled")
+    run("fit", *start, *data, "--trainer.max_steps", 1, "--out", tmp_path)
+    name = "network.stem.weight"
+    change = Checkpoint.read(last(tmp_path)).state()[name] - Checkpoint.read(BUNDLED).state()[name]
+    assert 0 < change.abs().max() < 1e-3
 
 
 def test_it_never_stands_in_for_another_model(tmp_path, capsys):
@@ -70,6 +83,12 @@ def test_it_never_stands_in_for_another_model(tmp_path, capsys):
 def test_above_its_largest_view_the_size_does_not_change_the_answer(remover, veiled):
     large = veiled.resize((1804, 1200), Image.Resampling.LANCZOS)
     assert psnr(remover(large).reduce(2), remover(large.reduce(2))) > 38
+
+
+@pytest.mark.parametrize("blur", [3, 8, 30])
+def test_a_photograph_with_nothing_in_focus_is_not_taken_for_a_reflection(remover, blur):
+    blurred = Image.fromarray(data.coffee()).filter(ImageFilter.GaussianBlur(blur))
+    assert np.abs(np.subtract(remover(blurred), blurred, dtype=float)).mean() < 3
 
 
 @pytest.mark.parametrize("mode", ["L", "P", "RGBA", "CMYK", "I;16", "1"])
@@ -107,18 +126,18 @@ def test_mistakes_are_user_errors(remover, veiled, tmp_path):
         Remover(precision="bf16")
 
 
-def test_its_scores_on_real_photographs(reference, tmp_path):
+def test_its_scores_on_real_photographs(dinov2, reference, tmp_path):
     sets = ("--data.root", reference / "sets")
     run("test", "--ckpt_path", "bundled", *sets, "--out", tmp_path, *FAST_METRICS)
     results = Results.read(tmp_path)
-    for name, least, input_ssim in [("real20", 20.3, 0.7493), ("nature", 21.2, 0.7663)]:
+    for name, least in [("real20", 22.8), ("nature", 22.2)]:
         assert results.datasets[name].output.means["psnr"] >= least
-        assert results.datasets[name].output.means["ssim"] > input_ssim
+        assert results.datasets[name].output.means["ssim"] >= 0.785
     assert "development sets" in (tmp_path / "results.json").read_text(encoding="utf-8")
 
 
 def test_it_leaves_the_held_out_photographs_nearly_alone(remover, reference):
-    photos = [photo for name in ("bsds500", "coco") for photo in find_photos(name, reference / "photos")]
-    clean = [Image.open(photo.path).convert("RGB") for photo in split_by_scene(photos, 0.05, 2, "photos")[1]]
-    assert len(clean) == 30
-    assert np.mean([psnr(remover(image), image) for image in clean]) >= 32
+    photos = find_photos("bsds500/val", reference / "photos")[::5]
+    clean = [Image.open(photo.path).convert("RGB") for photo in photos]
+    assert len(clean) == 20
+    assert np.mean([min(60, psnr(remover(image), image)) for image in clean]) >= 38

@@ -72,5 +72,5 @@ assert state() == before, [index for index, (a, b) in enumerate(zip(state(), bef
 """
 
 
-def test_importing_every_name_and_using_a_model_changes_nothing():
+def test_importing_every_name_and_using_a_model_changes_nothing(dinov2):
     run_script(USING, STORED_CHECKPOINT)

@@ -74,4 +74,4 @@ data:
   batch_size: 12
   validation_share: 0
 save_every: 250
-trainer: {max_steps: 9000, gradient_clip_val: 0.5}
+trainer: {max_steps: 5000, gradient_clip_val: 0.5}

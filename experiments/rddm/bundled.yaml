@@ -1,4 +1,4 @@
-# The run that made the bundled model. docs/bundled-model.md is its card.
+# The run that made the model that 0.2.0 bundled. It darkens pale and hazy scenes: compact/bundled.yaml does better.
 extends: small.yaml
 name: RDDM (bundled)
 model:

@@ -29,7 +29,7 @@ from sirr_bench.errors import UserError, require
 
 EXPORT_SUFFIX = ".safetensors"
 #: The trained model that comes with the package.
-BUNDLED = Path(sirr_bench.__file__).parent / "bundled" / "rddm.safetensors"
+BUNDLED = Path(sirr_bench.__file__).parent / "bundled" / "guided.safetensors"
 #: Set in the content of a file whose checksums have been read.
 VERIFIED = "is_verified"
 

@@ -146,7 +146,9 @@ def _provenance(settings: Settings, method: Method, weights: Weights | None, til
             weights or checkpoint.default_weights,
         )
         if checkpoint.path == BUNDLED:
-            provenance.caveats.append("Real20 and Nature guided the bundled model's design: they are development sets.")
+            provenance.caveats.append(
+                "Real20, Nature and a sample of SIR² guided the bundled model's outline: they are development sets."
+            )
     elif any(parameter.requires_grad for parameter in method.parameters()):
         provenance.checkpoint_hash = weights_digest(method.state_dict())
         provenance.caveats += [] if origin.config else ["Nothing says how its weights were made: they may be random."]

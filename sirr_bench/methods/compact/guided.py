@@ -19,6 +19,8 @@ from sirr_bench.methods.compact.guided_unet import STRIDE, GuidedUNet
 from sirr_bench.methods.rddm.reduced import shrunk
 
 STRIP_PIXELS = 2**17
+#: A view counts not at all below the first `sharpness`, and fully above the second.
+BLURRED, SHARP = 0.5, 0.62
 
 
 class Guided(Method):
@@ -49,7 +51,7 @@ class Guided(Method):
         adapted_blocks: Sequence[int] = (3, 4, 5, 6, 7, 8),
         adapter_rank: int = 32,
         gradient_weight: float = 0.5,
-        view_sizes: Sequence[int] = (224, 320, 448),
+        view_sizes: Sequence[int] = (160, 224, 320, 448),
         **options: Any,
     ) -> None:
         super().__init__(**options)
@@ -95,19 +97,36 @@ class Guided(Method):
         for side in sorted(self.view_sizes, reverse=True):
             view = shrunk(view, STRIDE, side).clamp(0, 1)
             views[view.shape] = view
-        answers = [self._with_mirror_image(view) for view in reversed(views.values())]
-        return Prediction(applied_at_full_size(merged(answers), observation.mixture))
+        rising = list(reversed(views.values()))
+        maps = merged([self._with_mirror_image(view) for view in rising], [trust(view) for view in rising])
+        return Prediction(applied_at_full_size(maps, observation.mixture))
 
     def _with_mirror_image(self, view: Tensor) -> Tensor:
         return (self.network(view, self.encoder) + self.network(view.flip(-1), self.encoder).flip(-1)) / 2
 
 
-def merged(answers: Sequence[Tensor]) -> Tensor:
+def sharpness(view: Tensor) -> Tensor:
+    """Each image's strongest detail, over that of a copy of half its size. It is about 0.8, or 0.3 if blurred."""
+
+    def detail(grey: Tensor) -> Tensor:
+        return image_mean((grey[..., 1:-1, 1:-1] - F.avg_pool2d(grey, 3, stride=1)) ** 4) ** 0.25
+
+    grey = view.mean(1, keepdim=True)
+    return detail(grey) / (detail(F.avg_pool2d(grey, 2)) + 5e-4).clamp(min=4e-3)  # 8-bit rounding is no detail
+
+
+def trust(view: Tensor) -> Tensor:
+    """From 0 to 1. The network takes a view with nothing in focus for a reflection on black, and would wipe it."""
+    return ((sharpness(view) - BLURRED) / (SHARP - BLURRED)).clamp(0, 1).view(-1, 1, 1, 1)
+
+
+def merged(answers: Sequence[Tensor], trusts: Sequence[Tensor]) -> Tensor:
     """Maps of rising size as one. Each scale of detail is the mean of those that resolve it, so edges stay sharp."""
-    maps = answers[0]
-    for count, finer in enumerate(answers[1:], start=1):
+    maps = trusts[0] * answers[0]
+    for count, (finer, share) in enumerate(zip(answers[1:], trusts[1:], strict=True), start=1):
         difference = maps - F.interpolate(finer, maps.shape[-2:], mode="bilinear", antialias=True)
-        maps = finer + count / (count + 1) * F.interpolate(difference, finer.shape[-2:], mode="bilinear")
+        maps, difference = (F.interpolate(each, finer.shape[-2:], mode="bilinear") for each in (maps, difference))
+        maps = maps.lerp(finer + count / (count + 1) * difference, share)
     return maps
 
 

@@ -127,8 +127,9 @@ def test_a_mirrored_image_gives_the_mirrored_answer():
 
 def test_merging_averages_what_all_views_see_and_keeps_what_only_the_finest_does():
     stripes = torch.tensor([1.0, -1]).repeat(32).expand(1, 6, 64, 64)
-    maps = merged([torch.full((1, 6, 16, 16), 1.0), torch.full((1, 6, 32, 32), 2.0), 6 + stripes])
-    torch.testing.assert_close(maps[..., 8:-8], 3 + stripes[..., 8:-8])
+    answers = [torch.full((1, 6, 16, 16), 1.0), torch.full((1, 6, 32, 32), 2.0), 6 + stripes]
+    torch.testing.assert_close(merged(answers, torch.ones(3))[..., 8:-8], 3 + stripes[..., 8:-8])
+    torch.testing.assert_close(merged(answers, torch.tensor([1.0, 1, 0])), torch.full_like(stripes, 1.5))
 
 
 def test_strips_leave_no_seams():
