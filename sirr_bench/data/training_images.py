@@ -3,14 +3,13 @@
 import base64
 from bisect import bisect_right
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from sirr_bench._system.threads import MOST_THREADS, usable_cores
+from sirr_bench._system.threads import thread_pool
 from sirr_bench.data.overlap import FINGERPRINT_BYTES, Match, as_fingerprints, find_matches, read_outline
 from sirr_bench.data.sets.samples import Sample
 
@@ -60,7 +59,7 @@ def find_among(records: Sequence[SourceRecord], samples: Sequence[Sample]) -> li
         return []
     ends = list(accumulate(map(len, parts)))
     layers = [(sample, path) for sample in samples for path in (sample.mixture, sample.transmission) if path]
-    with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as pool:  # torch may be at work, so its threads stay
+    with thread_pool() as pool:
         outlines = list(pool.map(read_outline, [path for _, path in layers]))
     best: dict[Sample, Match] = {}
     for (sample, _), match in zip(layers, find_matches(outlines, np.concatenate(parts)), strict=True):

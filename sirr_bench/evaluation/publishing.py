@@ -1,7 +1,6 @@
 """From a test loop to a folder of results and pictures."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -41,13 +40,6 @@ class Publisher(Callback):
     def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
         self.folder = trainer.strategy.broadcast(self.folder)  # each rank may have made up a name of its own
 
-    def on_test_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        assert isinstance(pl_module, Method)
-        if trainer.is_global_zero:  # beside the loop
-            pool = ThreadPoolExecutor(1)
-            self._overlaps = pool.submit(_overlaps, pl_module.origin or Origin({}), self.sets)
-            pool.shutdown(wait=False)
-
     def on_test_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, *_: Any, **__: Any
     ) -> None:
@@ -74,8 +66,7 @@ class Publisher(Callback):
         ]
         if origin.training_images and (rest := unchecked(origin.training_images, origin.training_data)):
             caveats.append(f"The test images were not compared with all of its training data: {'; '.join(rest)}.")
-        found = trainer.strategy.broadcast(self._overlaps.result() if trainer.is_global_zero else {})
-        overlaps = {name: [each for each in among if (name, each.id) in scored] for name, among in found.items()}
+        overlaps = trainer.strategy.broadcast(_overlaps(origin, sets) if trainer.is_global_zero else None)
         provenance = replace(self.provenance, precision=trainer.precision, caveats=self.provenance.caveats + caveats)
         output_of = partial(saved_output, self.folder) if self.saves_images else None
         self.results = collect_results(sets, records, pl_module.scoring, provenance, output_of, overlaps)
