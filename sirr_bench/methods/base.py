@@ -148,10 +148,10 @@ class Method(CheckpointedModule):
         prompts, negative = ([text] * count if isinstance(text, str) else [*text] for text in (prompt, negative_prompt))
         require(len(prompts) == len(negative) == count, f"Give one prompt, or one for each of the {count} images.")
         self.require_language(*prompts, *negative)
-        self.prepare()
         observation = Observation(mixture, [derive_seed(seed, "")] * count, prompts, negative)
         if torch.is_grad_enabled() and (trainer := self._attached_trainer()) and trainer.training:
             return inference.separate_whole(self, observation)
+        self.prepare()
         found = inference.separate(self, observation, tile=self.tile_size if tile is None else tile)
         reflection = None if found.reflection is None else found.reflection.to(mixture.device)
         return replace(found, transmission=found.transmission.to(mixture.device), reflection=reflection)
