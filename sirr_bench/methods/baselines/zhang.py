@@ -9,7 +9,7 @@ from sirr_bench.losses.term import Estimate
 from sirr_bench.losses.vgg import SECOND_RELUS, Vgg
 from sirr_bench.methods.baselines.blocks import conv
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv, hypercolumn
-from sirr_bench.methods.norms import for_group_norm
+from sirr_bench.methods.norms import group_norm
 
 
 class ZhangNetwork(Recorded, nn.Module):
@@ -50,5 +50,5 @@ class _AdaptiveActivation(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         plain, normalised = self.blend
         scale = normalised.repeat(len(self.offset))
-        scaled = F.group_norm(for_group_norm(features), len(scale), scale, scale * self.offset, 1e-3)
+        scaled = group_norm(features, len(scale), scale, scale * self.offset, 1e-3)
         return F.leaky_relu(plain * features + scaled, 0.2)

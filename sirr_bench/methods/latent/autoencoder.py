@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from sirr_bench._system.hardware import autocast
-from sirr_bench.methods.norms import keep_group_norms_exact
+from sirr_bench.methods.norms import replace_group_norms
 
 #: Larger images go through the VAE in blended tiles of this side, which bounds its memory.
 TILE = 1280
@@ -16,7 +16,7 @@ class Autoencoder(nn.Module):
     def __init__(self, vae: Any, *, is_tiled: bool = True) -> None:
         super().__init__()
         self.vae = vae
-        keep_group_norms_exact(vae)
+        replace_group_norms(vae)
         self.halvings: int = len(vae.config.block_out_channels) - 1
         self.downsampling: int = 2**self.halvings
         self.channels: int = vae.config.latent_channels

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sirr_bench._system.hardware import no_autocast
-from sirr_bench.methods.norms import for_group_norm
+from sirr_bench.methods.norms import GroupNorm, group_norm
 
 EPSILON = 1e-5
 GROUPS = 8
@@ -57,23 +57,23 @@ class TimedBlock(nn.Module):
     def __init__(self, in_channels: int, out_channels: int, time_width: int) -> None:
         super().__init__()
         self.modulation = nn.Linear(time_width, 2 * out_channels)
-        self.first = nn.Sequential(StandardisedConv(in_channels, out_channels), nn.GroupNorm(GROUPS, out_channels))
-        self.second = nn.Sequential(StandardisedConv(out_channels, out_channels), nn.GroupNorm(GROUPS, out_channels))
+        self.first = nn.Sequential(StandardisedConv(in_channels, out_channels), GroupNorm(GROUPS, out_channels))
+        self.second = nn.Sequential(StandardisedConv(out_channels, out_channels), GroupNorm(GROUPS, out_channels))
         self.shortcut = nn.Identity() if in_channels == out_channels else nn.Conv2d(in_channels, out_channels, 1)
 
     def forward(self, features: Tensor, time: Tensor) -> Tensor:
-        (convolve, norm), (convolve_again, norm_again) = self.first, self.second
-        hidden = for_group_norm(convolve(features))
+        convolve, norm = self.first
+        hidden = convolve(features)
         scale, shift = self.modulation(F.silu(time)).float().chunk(2, dim=1)
         if len(features) == 1:  # the modulation then joins the norm's own scale and shift, and costs nothing
             weight, bias = norm.weight * (1 + scale[0]), norm.bias * (1 + scale[0]) + shift[0]
-            hidden = F.group_norm(hidden, GROUPS, weight, bias)
+            hidden = group_norm(hidden, GROUPS, weight, bias, norm.eps)
         else:
             hidden = norm(hidden)
             gain, offset = (each[:, :, None, None].to(hidden.dtype) for each in (1 + scale, shift))
             hidden = torch.addcmul(offset, hidden, gain)
         in_place = not torch.is_grad_enabled()
-        hidden = norm_again(for_group_norm(convolve_again(F.silu(hidden, in_place))))
+        hidden = self.second(F.silu(hidden, in_place))
         return F.silu(hidden, in_place).add_(self.shortcut(features))
 
 
@@ -85,7 +85,8 @@ class Enlarge(nn.Sequential):
 
     def forward(self, features: Tensor) -> Tensor:
         convolution = cast(nn.Conv2d, self[1])
-        summed = F.avg_pool2d(convolution.weight.flip(2, 3), 2, stride=1, padding=1, divisor_override=1)
+        # On CUDA before torch 2.14, pooling that does its own padding has wrong gradients with the channels last.
+        summed = F.avg_pool2d(F.pad(convolution.weight.flip(2, 3), (1, 1, 1, 1)), 2, stride=1, divisor_override=1)
         return F.conv_transpose2d(features, summed.transpose(0, 1), convolution.bias, stride=2, padding=1)
 
 
