@@ -1,11 +1,12 @@
 """What flows between data, methods and the scorer. Images are RGB, NCHW, float32, in [0, 1]."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import torch
 from torch import Tensor
 
+from sirr_bench._system.deferred import Deferred
 from sirr_bench.errors import require
 
 
@@ -29,8 +30,8 @@ class Batch:
     has_reflection: Tensor  # bool, one a sample
     seeds: list[int]
     prompts: list[str]
-    negative_prompts: list[str]
-    parameters: list[dict[str, float]]  # what the synthesis recipe drew; empty for a pair read from disk
+    negative_prompts: Deferred[list[str]] = Deferred()
+    parameters: Deferred[list[dict[str, float]]] = Deferred()  # what the recipe drew; empty for a pair from disk
     dataset: str = ""  # the set that whole images come from; "" for crops
     ids: list[str] = field(default_factory=list)  # what they are called in it
     has_shipped_captions: bool = False  # they were written with the truth in view, so it is also scored without them
@@ -62,7 +63,10 @@ class Batch:
         moved: dict[str, Any] = {
             name: value.to(*args, **kwargs) for name, value in vars(self).items() if isinstance(value, Tensor)
         }
-        return replace(self, **moved)
+        return type(self)(**vars(self) | moved)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in vars(self)}
 
 
 @dataclass

@@ -142,7 +142,7 @@ def to_pixels(image: Tensor) -> Pixels:
 
 def round_to_8_bits(images: Tensor) -> Tensor:
     """The values that `images` would have after being saved and read again."""
-    return (images.clamp(0, 1) * 255).round() / 255
+    return images.clamp(0, 1).mul_(255).round_().div_(255)
 
 
 @contextmanager

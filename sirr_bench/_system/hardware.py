@@ -4,7 +4,7 @@ import ctypes
 import platform
 import subprocess
 import sys
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 
@@ -31,6 +31,14 @@ def default_precision(device: torch.device, *, may_fork: bool = False) -> Precis
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return "bf16-mixed" if native else "32-true"
+
+
+def to_device(values: Any, device: torch.device, dtype: torch.dtype | None = None) -> torch.Tensor:
+    """Numbers of the host as a tensor. `torch.tensor(values, device=...)` would wait for all of a GPU's queued work."""
+    tensor = torch.as_tensor(values, dtype=dtype)
+    if device.type == "cuda" and tensor.is_cpu and torch.accelerator.is_available():
+        tensor = tensor.pin_memory()
+    return tensor.to(device, non_blocking=device.type == "cuda")
 
 
 def reuse_freed_memory() -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import torch
 from torch.utils.data import DataLoader, Dataset, DistributedSampler
 
+from sirr_bench._system.hardware import to_device
 from sirr_bench.batch import Batch
 from sirr_bench.data.randomness import derive_seed
 from sirr_bench.data.sets.samples import ImageSet
@@ -57,7 +58,7 @@ class MixingLoader(DataLoader[Any]):
         for draws in super().__iter__():
             if isinstance(self.sampler, StreamSampler):
                 self.sampler.data.samples_seen += self.sampler.per_step
-            yield to_batch(draws._replace(layers=draws.layers.to(self.device, non_blocking=True)), self.recipe)
+            yield to_batch(draws._replace(layers=to_device(draws.layers, self.device)), self.recipe)
 
     def state_dict(self) -> dict[str, Any]:
         """Having these two tells Lightning that it can resume within an epoch. The DataModule keeps the place."""

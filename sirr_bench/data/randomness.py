@@ -7,6 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sirr_bench._system.hardware import to_device
+
 
 def derive_seed(*parts: int | str) -> int:
     """A 63-bit seed that depends on every part, such as (run seed, sample index) or (run seed, image id)."""
@@ -21,9 +23,9 @@ def generator(*parts: int | str) -> np.random.Generator:
 def normal_like(batch: Tensor, seeds: Sequence[int], purpose: str) -> Tensor:
     """Standard normal float32 noise, one seed a sample. It is drawn on the CPU, so every device gets the same."""
     draws = [generator(seed, purpose).standard_normal(batch.shape[1:], dtype=np.float32) for seed in seeds]
-    return torch.from_numpy(np.stack(draws)).to(batch.device)
+    return to_device(np.stack(draws), batch.device)
 
 
 def integers(high: int, seeds: Sequence[int], purpose: str, device: torch.device) -> Tensor:
     """One integer in [0, high) a sample."""
-    return torch.tensor([int(generator(seed, purpose).integers(high)) for seed in seeds], device=device)
+    return to_device([int(generator(seed, purpose).integers(high)) for seed in seeds], device)

@@ -9,11 +9,12 @@ import torch
 from torch import Tensor
 from torch.utils.data import Dataset
 
+from sirr_bench._system.hardware import to_device
 from sirr_bench.batch import Batch
 from sirr_bench.data.crops import Cropper
 from sirr_bench.data.randomness import derive_seed, generator
 from sirr_bench.data.sets.samples import Sample
-from sirr_bench.data.synthesis.pairs import PhotoPairs, synthesise
+from sirr_bench.data.synthesis.pairs import PhotoPairs, synthesise, visible_captions
 from sirr_bench.data.synthesis.recipe import Recipe
 from sirr_bench.data.synthesis.variation import PairVariation
 from sirr_bench.errors import UserError
@@ -96,7 +97,10 @@ class SampleStream(Dataset[Draw]):
         seed = derive_seed(self.seed, index)
         for _ in range(_MOST_DRAWS):
             try:
-                return self.sources[generator(seed, "source").choice(len(self.sources), p=self.shares)].draw(seed)
+                count = len(self.sources)
+                return self.sources[generator(seed, "source").choice(count, p=self.shares) if count > 1 else 0].draw(
+                    seed
+                )
             except Redraw as refusal:
                 seed, reason = derive_seed(seed, "again"), str(refusal)
         raise UserError(
@@ -111,22 +115,28 @@ def collate(draws: list[Draw]) -> Draws:
 
 def to_batch(draws: Draws, recipe: Recipe) -> Batch:
     """Mix the synthetic samples, on whichever device the crops are."""
-    rows = [row for row, synthetic in enumerate(draws.synthetic) if synthetic]
-    negative_prompts = list(draws.negative_prompts)
-    parameters: list[dict[str, float]] = [{} for _ in draws.seeds]
+    device, rows = draws.layers.device, [row for row, synthetic in enumerate(draws.synthetic) if synthetic]
     layers = [] if all(draws.synthetic) else [layer / 255 for layer in draws.layers.unbind(1)]
     if rows:
-        _, front, back = (draws.layers[rows] if layers else draws.layers).unbind(1)
-        seeds, captions = [draws.seeds[row] for row in rows], [negative_prompts[row] for row in rows]
-        mixed, visible = synthesise(recipe, front / 255, back / 255, seeds, captions)
+        index = to_device(rows, device) if layers else slice(None)
+        _, front, back = draws.layers[index].unbind(1)
+        mixed = synthesise(recipe, front, back, [draws.seeds[row] for row in rows])
         made = [mixed.mixture, mixed.transmission, mixed.reflection]
         for layer, synthetic in zip(layers, made, strict=False):
-            layer[rows] = synthetic
+            layer[index] = synthetic
         layers = layers or made
-        for row, caption, drawn in zip(rows, visible, mixed.parameters, strict=True):
-            negative_prompts[row], parameters[row] = caption, drawn
+
+    def negative_prompts() -> list[str]:
+        captions = [draws.negative_prompts[row] for row in rows]
+        visible = dict(zip(rows, visible_captions(mixed, captions) if rows else [], strict=True))
+        return [visible.get(row, caption) for row, caption in enumerate(draws.negative_prompts)]
+
+    def parameters() -> list[dict[str, float]]:
+        drawn = dict(zip(rows, mixed.parameters if rows else [], strict=True))
+        return [drawn.get(row, {}) for row in range(len(draws.seeds))]
+
     mixture, transmission, reflection = layers
-    has_reflection = torch.tensor(draws.has_reflection, device=mixture.device)
+    has_reflection = to_device(draws.has_reflection, device)
     return Batch(
         mixture, transmission, reflection, has_reflection, draws.seeds, draws.prompts, negative_prompts, parameters
     )

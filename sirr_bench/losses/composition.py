@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from sirr_bench.batch import Batch
+from sirr_bench.data.synthesis.draws import table
 from sirr_bench.losses.term import Estimate, Term, image_mean
 
 GAMMA = 2.2
@@ -45,10 +46,10 @@ class LinearReconstruction(Term):
     """
 
     def per_sample(self, estimate: Estimate, batch: Batch) -> Tensor:
-        gain = batch.mixture.new_tensor([drawn.get("transmission_gain", 1.0) for drawn in batch.parameters])
+        gain = table([[drawn.get("transmission_gain", 1.0)] for drawn in batch.parameters], batch.mixture)
         transmitted = _linear(batch.mixture) - _linear(estimate["reflection"])
         estimated, true = (
-            image_mean((gain[:, None, None, None] * _linear(layer) - transmitted).square())
+            image_mean((gain * _linear(layer) - transmitted).square())
             for layer in (estimate["transmission"], batch.transmission)
         )
         return estimated + true

@@ -2,12 +2,14 @@
 
 import torch
 from kornia.color import rgb_to_grayscale
-from kornia.filters import gaussian_blur2d, spatial_gradient
+from kornia.filters import gaussian_blur2d
 from torch import Tensor
 from torch.nn import functional as F
 
-from sirr_bench._system.hardware import no_autocast
+from sirr_bench._system.float32 import full_float32
+from sirr_bench._system.hardware import no_autocast, to_device
 from sirr_bench.batch import Batch
+from sirr_bench.losses.gradient import sobel_responses
 from sirr_bench.losses.term import Estimate, LayerTerm, Term, image_mean
 
 
@@ -36,19 +38,18 @@ class GradientDiscrepancy(LayerTerm):
         distances = (weights[:, None] - weights).square().sum(dim=-1)
         # The signed sum below cancels a constant, so the kernel may be lowered by 1. That keeps its small digits.
         kernel = torch.stack([torch.expm1(-rate * distances) for rate in (0.5, 0.1, 0.05)]).mean(dim=0).sum(dim=-1)
-        signs = image.new_tensor([1, -1]).repeat_interleave(len(image)) / len(image)
+        signs = to_device([1, -1], image.device).repeat_interleave(len(image)) / len(image)
         return (signs[:, None] * kernel * signs).sum()
 
 
 def _sobel(images: Tensor) -> Tensor:
     """The grey image's responses along x and y, as two channels."""
-    with no_autocast(images.device):
-        return spatial_gradient(rgb_to_grayscale(images), normalized=False)[:, 0]
+    return sobel_responses(rgb_to_grayscale(images))[:, 0]
 
 
 def _ssim_factors(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
     """The maps of luminance, and of contrast times structure (Wang et al. 2004, Eq. 13)."""
-    with no_autocast(x.device):
+    with no_autocast(x.device), full_float32():
         moments = gaussian_blur2d(torch.cat([x, y, x * y, x * x + y * y]), 11, (1.5, 1.5), border_type="constant")
     mean_x, mean_y, mean_product, mean_squares = moments.chunk(4)
     product, squares = mean_x * mean_y, mean_x.square() + mean_y.square()

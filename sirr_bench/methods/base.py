@@ -241,9 +241,11 @@ class Method(CheckpointedModule):
         terms = self.losses(batch)
         loss = torch.stack([term.float() for term in terms.values()]).sum()
         logged: dict[str, Any] = {f"train/{name}": term for name, term in terms.items()}
-        logged["train/learning_rate"] = self.trainer.optimizers[0].param_groups[0]["lr"]
-        self.log_dict(logged, batch_size=len(batch.seeds))
-        self.log("train/loss", loss, prog_bar=True, batch_size=len(batch.seeds))
+        logged["train/learning_rate"] = torch.as_tensor(self.trainer.optimizers[0].param_groups[0]["lr"])
+        self.log_dict(logged | {"train/loss": loss}, batch_size=len(batch.seeds))
+        # With `prog_bar=True`, Lightning would wait for a GPU in every step.
+        if loss.is_cpu or batch_idx % max(1, self.trainer.log_every_n_steps) == 0:  # type: ignore[attr-defined]
+            self.trainer.progress_bar_metrics["train/loss"] = loss.item()
         if self.trainer.world_size > 1 and self._may_have_unreached:  # DDP waits for a gradient of every parameter
             spare = optimization.unreached(loss, self.parameters())
             self._may_have_unreached = bool(spare)

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from sirr_bench._system.float32 import full_float32
 from sirr_bench._system.hardware import Precision, autocast
 from sirr_bench.batch import Observation, Prediction
 from sirr_bench.data.randomness import derive_seed
@@ -55,7 +56,7 @@ def separate(
     name, (height, width) = type(method).__name__, observation.mixture.shape[-2:]
     try:
         observation = replace(observation, mixture=observation.mixture.to(method.device))
-        with autocast(method.device, precision) if precision else nullcontext():
+        with autocast(method.device, precision) if precision else nullcontext(), full_float32():
             if tile and max(height, width) > tile:
                 prediction = _separate_in_tiles(method, observation, tile)
             else:

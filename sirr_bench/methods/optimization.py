@@ -26,9 +26,17 @@ def make_optimizer(make: OptimizerCallable, groups: list[dict[str, Any]], precis
     if make.func in (torch.optim.Adam, torch.optim.AdamW) and undecided and precision != "16-mixed":
         make = partial(make, fused=True)
     try:
-        return make(groups)
+        optimizer = make(groups)
     except ValueError as error:
         raise UserError(f"The optimizer's settings are wrong: {error}") from error
+    optimizer.register_load_state_dict_pre_hook(_keep_implementation)
+    return optimizer
+
+
+def _keep_implementation(optimizer: Optimizer, state: dict[str, Any]) -> None:
+    """A run may go on in another precision. torch goes by these settings when it puts the step counts on a device."""
+    own = {name: value for name, value in optimizer.defaults.items() if name in ("fused", "foreach", "capturable")}
+    state["param_groups"] = [group | own for group in state["param_groups"]]
 
 
 def usual_interval(scheduler: LRScheduler) -> str:

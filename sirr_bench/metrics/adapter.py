@@ -16,6 +16,7 @@ import torch
 from torch import Tensor
 from torchmetrics import Metric
 
+from sirr_bench._system.float32 import full_float32
 from sirr_bench._system.hardware import default_device, no_autocast
 from sirr_bench.config.parser import Parser
 from sirr_bench.errors import UserError, require
@@ -111,7 +112,8 @@ class Adapter:
     def _running(self) -> Iterator[None]:
         with seeded(self.metric.device), torch.inference_mode(False), torch.no_grad(), no_autocast(self.metric.device):
             try:
-                yield
+                with full_float32():
+                    yield
             except torch.OutOfMemoryError:
                 raise
             except (ValueError, RuntimeError, AssertionError) as error:  # how they refuse an image that is too small

@@ -2,7 +2,8 @@
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,6 +13,7 @@ from torch import Tensor
 from torchmetrics import Metric
 from torchmetrics.utilities import dim_zero_cat
 
+from sirr_bench._system.float32 import full_float32
 from sirr_bench._system.hardware import no_autocast
 from sirr_bench.errors import UserError, require
 from sirr_bench.metrics.fid import frechet_distance
@@ -228,7 +230,15 @@ def _create_in_pyiqa(name: str, options: dict) -> Any:
         "fid" not in name and name != "inception_score",
         f"pyiqa's {name} takes folders, not images. Use `fid`, or a class of torchmetrics.image.",
     )
-    return pyiqa.create_metric(name, device="cpu", **options)
+    model = pyiqa.create_metric(name, device="cpu", **options)
+    # It switches TensorFloat-32 on around its network, whatever the caller has set.
+    model.net.forward = partial(_in_full_float32, model.net.forward)
+    return model
+
+
+def _in_full_float32(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    with full_float32():
+        return function(*arguments, **options)
 
 
 def _load(name: str, folder: str | Path | None) -> Any:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from sirr_bench._system.files import content_hash
+from sirr_bench._system.float32 import full_float32, set_until_closed
 from sirr_bench._system.hardware import default_device, no_autocast
 from sirr_bench.checkpoints.foreign import read_foreign
 from sirr_bench.metrics.levels import Levels
@@ -36,10 +37,11 @@ class NetworkMetric:
     @contextmanager
     def full_precision(self) -> Iterator[None]:
         """No gradients, no autocast, and on a GPU no TensorFloat-32 and no choice of algorithm by timing."""
-        with torch.no_grad(), no_autocast(self.device), ExitStack() as stack:
+        with torch.no_grad(), no_autocast(self.device), full_float32(), ExitStack() as stack:
             if self.device.type == "cuda":
                 stack.enter_context(_CUDNN_FLAGS)
-                stack.enter_context(torch.backends.cudnn.flags(enabled=True, deterministic=True, allow_tf32=False))
+                set_until_closed(stack, torch.backends.cudnn, "benchmark", False)
+                set_until_closed(stack, torch.backends.cudnn, "deterministic", True)
             yield
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from lightning.pytorch import Callback, LightningModule, Trainer
 from torch import Tensor
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from sirr_bench.checkpoints.migration import RAW_WEIGHTS
 from sirr_bench.errors import require
@@ -58,8 +59,7 @@ class Ema(Callback):
     def on_train_batch_end(self, trainer: Trainer, pl_module: LightningModule, *_: Any) -> None:
         updated, self._step = trainer.global_step > self._step, trainer.global_step
         if self._held and updated and (self._step % self.every == 0 or self._step <= self.start):
-            for average, live in zip(self._held.values(), self._live(pl_module), strict=True):
-                average.lerp_(live, 1 - self.decay_at(self._step))
+            get_ema_multi_avg_fn(self.decay_at(self._step))([*self._held.values()], self._live(pl_module), None)
 
     def on_validation_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         if trainer.state.fn == "fit" and not trainer.sanity_checking:

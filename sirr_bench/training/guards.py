@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 from lightning.pytorch import Callback, LightningModule, Trainer
+from torch import Tensor
 
 from sirr_bench.config.files import Config, write_config
 from sirr_bench.errors import UserError, require
@@ -15,16 +16,29 @@ from sirr_bench.methods.base import Method
 from sirr_bench.training import run_folder
 from sirr_bench.training.schedule import Schedule
 
+#: Reading a loss waits for a GPU's queued work, so there they are read this many at a time.
+UNREAD_BATCHES = 50
+
 
 class Finite(Callback):
     """It guards every checkpoint, those of the user's own callbacks too."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._losses: list[Tensor] = []
+        self._batches = 0
 
     def on_train_batch_end(self, trainer: Trainer, pl_module: LightningModule, outputs: Any, *_: Any) -> None:
-        loss = (outputs or {}).get("loss")
-        self._require(trainer, loss is None or bool(loss.isfinite()))
+        if (loss := (outputs or {}).get("loss")) is not None:
+            self._losses.append(loss.detach())
+        self._batches += 1
+        if pl_module.device.type == "cpu" or self._batches % UNREAD_BATCHES == 0:
+            self._require(trainer)
+
+    def on_validation_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        self._require(trainer)
+
+    on_train_end = on_validation_start
 
     def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
         """Running statistics and the optimiser's moments can overflow while the loss and the weights stay finite."""
@@ -34,10 +48,11 @@ class Finite(Callback):
         is_sound = all(tensor.isfinite().all() for tensor in [*pl_module.parameters(), *moments])
         self._require(trainer, is_sound and all((buffer < math.inf).all() for buffer in buffers))  # a mask may hold −∞
 
-    def _require(self, trainer: Trainer, is_finite: bool) -> None:
-        if on_any_rank(trainer, not is_finite):
+    def _require(self, trainer: Trainer, is_finite: bool = True) -> None:
+        losses, self._losses = self._losses, []
+        if on_any_rank(trainer, not is_finite or bool(losses and not torch.stack(losses).isfinite().all())):
             raise UserError(
-                f"The loss or the weights stopped being finite at update {trainer.global_step}; the checkpoints are "
+                f"The loss or the weights stopped being finite by update {trainer.global_step}; the checkpoints are "
                 f"untouched. Lower the learning rate, or set --trainer.precision 32-true. "
                 f"{run_folder.how_to_resume(self.folder)}"
             )

@@ -7,7 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sirr_bench._system.hardware import to_device
 from sirr_bench.data.randomness import generator
+from sirr_bench.data.synthesis.draws import Drawn
 from sirr_bench.data.synthesis.recipe import IMAGES, Layers, Recipe
 from sirr_bench.errors import require
 
@@ -33,12 +35,20 @@ class Assortment(Recipe):
     def __call__(self, front: Tensor, back: Tensor, seeds: Sequence[int]) -> Layers:
         shares = np.divide(self.weights, sum(self.weights))
         chosen = [int(generator(seed, "assortment").choice(len(shares), p=shares)) for seed in seeds]
-        layers = Layers(torch.empty_like(front), torch.empty_like(front), torch.empty_like(front), [{} for _ in seeds])
+        parts: dict[int, Layers] = {}
+
+        def parameters() -> list[Drawn]:
+            drawn = {place: iter(part.parameters) for place, part in parts.items()}
+            return [next(drawn[place]) | {"recipe": place} for place in chosen]
+
+        if len(set(chosen)) == 1:
+            parts[chosen[0]] = only = self.recipes[chosen[0]](front, back, seeds)
+            return Layers(only.mixture, only.transmission, only.reflection, parameters)
+        layers = Layers(torch.empty_like(front), torch.empty_like(front), torch.empty_like(front), parameters)
         for place in set(chosen):
             rows = [row for row, choice in enumerate(chosen) if choice == place]
-            part = self.recipes[place](front[rows], back[rows], [seeds[row] for row in rows])
+            index = to_device(rows, front.device)
+            parts[place] = self.recipes[place](front[index], back[index], [seeds[row] for row in rows])
             for name in IMAGES:
-                getattr(layers, name)[rows] = getattr(part, name)
-            for row, drawn in zip(rows, part.parameters, strict=True):
-                layers.parameters[row] = drawn | {"recipe": place}
+                getattr(layers, name)[index] = getattr(parts[place], name)
         return layers

@@ -1,10 +1,12 @@
 """Drawing a recipe's parameters, and handing them to batched maths."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from torch import Tensor
 
+from sirr_bench._system.hardware import to_device
 from sirr_bench.errors import require
 
 Range = tuple[float, float]  # (lowest, highest); equal ends fix the value
@@ -19,7 +21,12 @@ def log_uniform(rng: np.random.Generator, bounds: Range) -> float:
 
 def column(parameters: list[Drawn], name: str, like: Tensor) -> Tensor:
     """One parameter of every sample, shaped to broadcast over a batch of images."""
-    return like.new_tensor([drawn[name] for drawn in parameters]).view(-1, 1, 1, 1)
+    return table([[drawn[name]] for drawn in parameters], like)
+
+
+def table(rows: Sequence[Sequence[float]], like: Tensor) -> Tensor:
+    """Several numbers of every sample, as the channels of a batch of pixels. They reach the device in one copy."""
+    return to_device(rows, like.device, like.dtype).view(len(rows), -1, 1, 1)
 
 
 def check_settings(owner: object, *names: str, above: float = -math.inf, least: float = 0, most: float = 1e6) -> None:

@@ -19,6 +19,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from sirr_bench.data.synthesis.draws import table
 from sirr_bench.data.synthesis.optical import Optical, PaperScene
 from sirr_bench.data.synthesis.views import Views
 
@@ -34,9 +35,9 @@ class Glass(Optical):
     def render(self, front: Tensor, back: Tensor, views: Views) -> tuple[Tensor, Tensor]:
         incident, refracted = views.cosines
         k = incident / refracted
-        transmission = _moved(front, views, k - 1, "front_distance").mul_(views.transmittance)
+        transmission = _moved(front, views, k - 1, views.front_reach).mul_(views.transmittance)
         first = defocused(back.flip(-1), [scene.blur_radius for scene in views.scenes])
-        ghost = _moved(first, views, 2 * k, "mirror_distance")
+        ghost = _moved(first, views, 2 * k, views.back_reach)
         return transmission, first.addcmul_(ghost, views.transmittance).mul_(views.fresnel)
 
 
@@ -45,23 +46,24 @@ class PaperGlass(PaperScene, Glass):
     """`Glass` with Hsu and Lee's scene for its defaults."""
 
 
-def _moved(picture: Tensor, views: Views, s: Tensor, distance: str) -> Tensor:
+def _moved(picture: Tensor, views: Views, s: Tensor, reach: Tensor) -> Tensor:
     """The picture as seen by rays that the pane has moved by s."""
-    normal_x, normal_y, normal_z = views["normal"].split(1, dim=1)
-    (x, y), (height, width) = views.rays, picture.shape[-2:]
-    scale = 2 * views["thickness"] * views["focal_length"] / views[distance]  # the grid spans 2 units
-    columns, rows = (torch.arange(1 - length, length, 2, device=s.device) / length for length in (width, height))
-    across = torch.addcmul(columns, s, (normal_z * x - normal_x) * (scale / width))
-    down = torch.addcmul(rows[:, None], s, (normal_z * y - normal_y) * (scale / height))
-    grid = torch.view_as_real(torch.complex(across[:, 0], down[:, 0]))  # interleaves far faster than `stack`
-    return F.grid_sample(picture, grid, padding_mode="border", align_corners=False)
+    (height, width), (across, down) = picture.shape[-2:], views.slants
+    grid = picture.new_empty(2, *s.shape)  # it spans 2 units
+    torch.mul(s, across * (reach * (2 / width)), out=grid[0]).add_(_centres(width, s.device))
+    torch.mul(s, down * (reach * (2 / height)), out=grid[1]).add_(_centres(height, s.device)[:, None])
+    return F.grid_sample(picture, grid[:, :, 0].movedim(0, -1), padding_mode="border", align_corners=False)
+
+
+def _centres(length: int, device: torch.device) -> Tensor:
+    return torch.arange(1 - length, length, 2, device=device) / length
 
 
 def defocused(pictures: Tensor, radii: list[float]) -> Tensor:
     """Each picture spread over a disc of its own radius in pixels, with its border continued."""
     reach, (height, width) = math.ceil(max(radii)), pictures.shape[-2:]
     taps = torch.arange(-reach, reach + 1, device=pictures.device)
-    points = _lens_points(pictures.device) * pictures.new_tensor(radii).view(-1, 1, 1, 1)
+    points = _lens_points(pictures.device) * table([[radius] for radius in radii], pictures)
     down, across = (1 - (points - taps).abs_()).clamp_(min=0).unbind(1)  # each point's bilinear weights
     kernels = (down.mT @ across)[:, None] / LENS_POINTS
     spare_y, spare_x = (-(length + 2 * reach) % FFT_MULTIPLE for length in (height, width))

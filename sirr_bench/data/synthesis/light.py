@@ -1,9 +1,11 @@
 """Linear light: to and from sRGB, a camera's tone curve, and how the reflected scene is lit."""
 
+import math
+
 import torch
 from torch import Tensor
 
-from sirr_bench.data.synthesis.draws import Drawn, column
+from sirr_bench.data.synthesis.draws import Drawn, table
 
 MIDDLE_GREY = 0.18
 HIGHLIGHT_START = 0.6  # in linear light; a photograph has compressed whatever was brighter
@@ -30,54 +32,67 @@ class ToneCurve:
     """
 
     def __init__(self, lighting: list[Drawn], like: Tensor) -> None:
-        self.is_straight = all((drawn["toe"], drawn["shoulder"]) == (1, 0) for drawn in lighting)
-        if self.is_straight:
-            return
-        self.toe, self.shoulder = column(lighting, "toe", like), column(lighting, "shoulder", like)
-        self.scale = self._unscaled_light(like.new_tensor(MIDDLE_GREY)) / MIDDLE_GREY
+        def numbers(p: float, s: float) -> list[float]:
+            m = (MIDDLE_GREY / (1 + s * (1 - MIDDLE_GREY))) ** (1 / p) / MIDDLE_GREY
+            return [p, s, m, (1 + s) * m**p, s * m**p]  # y = top / (L^−p + bottom)
+
+        curves = [(drawn["toe"], drawn["shoulder"]) for drawn in lighting]
+        self.is_straight = set(curves) == {(1, 0)}
+        if not self.is_straight:
+            columns = table([numbers(*curve) for curve in curves], like).split(1, dim=1)
+            self.toe, self.shoulder, self.scale, self.top, self.bottom = columns
 
     def photograph(self, light: Tensor) -> Tensor:
-        if self.is_straight:
-            return to_srgb(light)
-        raised = _power(light * self.scale, self.toe)
-        return to_srgb(raised * (1 + self.shoulder) / (1 + self.shoulder * raised))
+        if not self.is_straight:
+            light = _power(light, -self.toe).add_(self.bottom)
+            torch.div(self.top, light, out=light)
+        return to_srgb(light)
 
     def light(self, photograph: Tensor) -> Tensor:
         linear = to_linear(photograph)
-        return linear if self.is_straight else self._unscaled_light(linear).div_(self.scale)
-
-    def _unscaled_light(self, toned: Tensor) -> Tensor:
-        return _power(toned / (1 + self.shoulder * (1 - toned)), 1 / self.toe)
+        if self.is_straight:
+            return linear
+        linear /= (1 - linear).mul_(self.shoulder).add_(1)
+        return _power(linear, self.toe.reciprocal()).div_(self.scale)
 
 
 def _power(base: Tensor, exponent: Tensor) -> Tensor:
     return base.clamp(min=1e-12).log_().mul_(exponent).exp_()
 
 
-def lit(back: Tensor, lighting: list[Drawn]) -> Tensor:
-    """The radiance of the reflected scene, from its photograph in linear light."""
+def lit(photograph: Tensor, lighting: list[Drawn]) -> Tensor:
+    """The light of the reflected scene, as it is exposed."""
 
-    def drawn(name: str) -> Tensor:
-        return column(lighting, name, back)
+    def varies(name: str, neutral: float) -> bool:
+        return any(drawn[name] != neutral for drawn in lighting)
 
-    if any(sample["contrast"] != 1 for sample in lighting):
-        back = _power(back, drawn("contrast"))
-    whiteness = ((back.amax(1, keepdim=True) - HIGHLIGHT_START) / (1 - HIGHLIGHT_START)).clamp(min=0)
-    radiance = back * (1 + (drawn("highlights") - 1) * whiteness * whiteness)
-    radiance += drawn("veil") * back.mean((2, 3), keepdim=True)
-    if any(sample["partial"] for sample in lighting):
-        radiance *= torch.lerp(back.new_ones(()), _corner(back, lighting), drawn("partial"))
-    warmth = drawn("warmth") ** back.new_tensor([1, 0, -1]).view(3, 1, 1)
-    return radiance.mul_(drawn("brightness") * warmth)
+    def numbers(drawn: Drawn) -> list[float]:
+        colour = [drawn["exposure"] * drawn["brightness"] * drawn["warmth"] ** power for power in (1, 0, -1)]
+        boost = (drawn["highlights"] - 1) / (1 - HIGHLIGHT_START) ** 2
+        return [*colour, drawn["contrast"], boost, drawn["veil"], drawn["partial"], *_edges(drawn)]
+
+    back = to_linear(photograph)
+    colour, contrast, boost, veil, partial, edges = table([*map(numbers, lighting)], back).split([3, 1, 1, 1, 1, 6], 1)
+    if varies("contrast", 1):
+        back = _power(back, contrast)
+    if varies("highlights", 1) or varies("veil", 0):
+        factor = back.amax(1, keepdim=True).sub_(HIGHLIGHT_START).relu_().square_().mul_(boost).add_(1)
+        even = veil * back.mean((2, 3), keepdim=True)
+        back.mul_(factor).add_(even)
+    if varies("partial", 0):
+        back *= torch.lerp(back.new_ones(()), _corner(back, edges), partial)
+    return back.mul_(colour)
 
 
-def _corner(like: Tensor, lighting: list[Drawn]) -> Tensor:
-    """A mask that is 1 within two soft edges at right angles, as where a window or a shadow ends."""
-    angle, first, second, softness = (
-        column(lighting, f"edge_{name}", like) for name in ("angle", "first", "second", "softness")
-    )
+def _edges(drawn: Drawn) -> list[float]:
+    """Two lines at right angles, in units of their softness: both factors of x, both of y, and both constants."""
+    cos, sin = math.cos(drawn["edge_angle"]), math.sin(drawn["edge_angle"])
+    return [each / drawn["edge_softness"] for each in (cos, -sin, sin, cos, drawn["edge_first"], drawn["edge_second"])]
+
+
+def _corner(like: Tensor, edges: Tensor) -> Tensor:
+    """A mask that is 1 within two soft edges, as where a window or a shadow ends."""
+    of_x, of_y, constant = edges.chunk(3, dim=1)
     y, x = (torch.linspace(-0.5, 0.5, length, device=like.device) for length in like.shape[-2:])
-    cos, sin = angle.cos() / softness, angle.sin() / softness
-    along = x * cos + (y[:, None] * sin + first / softness)
-    across = x * -sin + (y[:, None] * cos + second / softness)
-    return along.clamp_(-12, 12).sigmoid_() * across.clamp_(-12, 12).sigmoid_()
+    along, across = (x * of_x + (y[:, None] * of_y + constant)).clamp_(-12, 12).sigmoid_().chunk(2, dim=1)
+    return along * across

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor
 
 from sirr_bench.data.randomness import generator
-from sirr_bench.data.synthesis.draws import Drawn, Range, check_settings, column, log_uniform
-from sirr_bench.data.synthesis.light import ToneCurve, lit, to_linear
+from sirr_bench.data.synthesis.draws import Drawn, Range, check_settings, log_uniform, table
+from sirr_bench.data.synthesis.light import ToneCurve, lit
 from sirr_bench.data.synthesis.recipe import Layers, Recipe
 from sirr_bench.data.synthesis.scene import LENGTHS, Scene
 from sirr_bench.data.synthesis.views import Views
@@ -98,20 +98,24 @@ class Optical(Recipe):
 
     def __call__(self, front: Tensor, back: Tensor, seeds: Sequence[int]) -> Layers:
         height, width = front.shape[-2:]
-        views = Views([self.draw_scene(generator(seed, "scene"), height, width) for seed in seeds], front.device)
+        scenes = [self.draw_scene(generator(seed, "scene"), height, width) for seed in seeds]
         lighting = [self.draw_lighting(generator(seed, "lighting")) for seed in seeds]
-        exposure = column(lighting, "exposure", front)
-        camera = ToneCurve(lighting, front)
-        radiances = camera.light(front).mul_(exposure), lit(to_linear(back), lighting).mul_(exposure)
-        transmission, reflection = self.render(*radiances, views)
-        truth, gains = transmission, [1.0] * len(seeds)
+        views, camera = Views(scenes, front), ToneCurve(lighting, front)
+        exposure, without_glass = table([(each["exposure"], each["without_glass"]) for each in lighting], front).chunk(
+            2, 1
+        )
+        transmission, reflection = self.render(camera.light(front).mul_(exposure), lit(back, lighting), views)
+        truth, gains = transmission, torch.ones(len(seeds))
         if any(drawn["without_glass"] for drawn in lighting):
-            dimming = torch.lerp(front.new_ones(()), views.transmittance, column(lighting, "without_glass", front))
-            truth, gains = transmission / dimming, dimming.mean((1, 2, 3)).tolist()
-        parameters = [
-            vars(scene) | drawn | {"blur_radius": scene.blur_radius, "transmission_gain": gain}
-            for scene, drawn, gain in zip(views.scenes, lighting, gains, strict=True)
-        ]
+            dimming = torch.lerp(front.new_ones(()), views.transmittance, without_glass)
+            truth, gains = transmission / dimming, dimming.mean((1, 2, 3))
+
+        def parameters() -> list[Drawn]:
+            return [
+                vars(scene) | drawn | {"blur_radius": scene.blur_radius, "transmission_gain": gain}
+                for scene, drawn, gain in zip(scenes, lighting, gains.tolist(), strict=True)
+            ]
+
         mixture, truth, reflection = map(camera.photograph, (transmission + reflection, truth, reflection))
         return Layers(mixture, truth, reflection, parameters)
 

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from sirr_bench._system.float32 import full_float32
 from sirr_bench._system.hardware import no_autocast
 from sirr_bench.data.crops import CACHE_MEGABYTES, Cropper, Watcher, unwatched
 from sirr_bench.data.photos import Photo
@@ -80,23 +81,28 @@ def _caption(photo: Photo, rng: np.random.Generator) -> str:
     return photo.captions[rng.integers(len(photo.captions))] if photo.captions else ""
 
 
-def synthesise(
-    recipe: Recipe, front: Tensor, back: Tensor, seeds: Sequence[int], negative_prompts: Sequence[str]
-) -> tuple[Layers, list[str]]:
-    """The layers as they would be read from 8-bit files, and the captions of the reflections that can be seen."""
+def synthesise(recipe: Recipe, front: Tensor, back: Tensor, seeds: Sequence[int]) -> Layers:
+    """The layers of uint8 photographs, as they would be read from 8-bit files."""
     # A CPU kernel's last bit depends on the batch's shape. Samples mixed singly are exact, and stay in the cache.
-    step = 1 if front.device.type == "cpu" else len(seeds)
-    layers = Layers(torch.empty_like(front), torch.empty_like(front), torch.empty_like(front), [])
-    with no_autocast(front.device):
+    step, parts = 1 if front.is_cpu else len(seeds), []
+    with no_autocast(front.device), full_float32():
         for rows in (slice(start, start + step) for start in range(0, len(seeds), step)):
-            part = recipe(front[rows].contiguous(), back[rows].contiguous(), seeds[rows])
+            part = recipe(front[rows].contiguous() / 255, back[rows].contiguous() / 255, seeds[rows])
             for name in IMAGES:
-                getattr(layers, name)[rows] = round_to_8_bits(getattr(part, name))
-            layers.parameters += part.parameters
-        if not any(negative_prompts):
-            return layers, list(negative_prompts)
-        visible = (visibility(layers) >= FAINTEST_VISIBLE).tolist()
-    return layers, [prompt if seen else "" for prompt, seen in zip(negative_prompts, visible, strict=True)]
+                setattr(part, name, round_to_8_bits(getattr(part, name)).float())
+            parts.append(part)
+    mixture, transmission, reflection = (
+        torch.cat([getattr(part, name) for part in parts]).contiguous() for name in IMAGES
+    )
+    return Layers(mixture, transmission, reflection, lambda: [drawn for part in parts for drawn in part.parameters])
+
+
+def visible_captions(layers: Layers, captions: Sequence[str]) -> list[str]:
+    """Those of the reflections that can be seen, and "" for the others."""
+    if not any(captions):
+        return list(captions)
+    visible = (visibility(layers) >= FAINTEST_VISIBLE).tolist()
+    return [caption if seen else "" for caption, seen in zip(captions, visible, strict=True)]
 
 
 def visibility(layers: Layers) -> Tensor:
@@ -109,6 +115,7 @@ def visibility(layers: Layers) -> Tensor:
 
 
 def draw_samples(recipe: Recipe, pairs: Sequence[PhotoPair], seeds: Sequence[int]) -> tuple[Layers, list[str]]:
-    """`synthesise` for pairs as they were drawn, on the CPU."""
+    """The layers of pairs as they were drawn, on the CPU, and their reflections' captions."""
     front, back = torch.stack([pair.front for pair in pairs]), torch.stack([pair.back for pair in pairs])
-    return synthesise(recipe, front / 255, back / 255, seeds, [pair.negative_prompt for pair in pairs])
+    layers = synthesise(recipe, front, back, seeds)
+    return layers, visible_captions(layers, [pair.negative_prompt for pair in pairs])

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
+from sirr_bench._system.deferred import Deferred
+
 #: The fields of `Layers` that are images.
 IMAGES = "mixture", "transmission", "reflection"
 
@@ -15,7 +17,7 @@ class Layers:
     mixture: Tensor
     transmission: Tensor
     reflection: Tensor
-    parameters: list[dict[str, float]]  # what was drawn, one a sample
+    parameters: Deferred[list[dict[str, float]]] = Deferred()  # what was drawn, one a sample
 
 
 class Recipe(ABC):

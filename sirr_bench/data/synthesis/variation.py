@@ -69,7 +69,7 @@ class Variation:
 
     def __call__(self, own: Crop, other: Crop, rng: np.random.Generator) -> Tensor:
         """A crop of the photograph, varied. `other` crops a random photograph."""
-        if self == Variation():
+        if self in _UNVARIED:
             return own(None)
         pixels = own(log_uniform(rng, ENLARGEMENT) if rng.random() < self.soft_share else None).numpy()
         if self.patch_share and rng.random() < self.patch_share:
@@ -118,13 +118,16 @@ class PairVariation(Variation):
 
     def varied(self, layers: Tensor, rng: np.random.Generator) -> Tensor:
         """uint8 L×3×S×S: the mixture, the transmission, and perhaps the reflection."""
-        if self == PairVariation():
+        if self in _UNVARIED:
             return layers
         mixture, transmission, *reflection = layers.numpy().astype(np.float32)
         strength = rng.uniform(*self.strength)
         scaled = [transmission + strength * (mixture - transmission), transmission, *(strength * r for r in reflection)]
         column = self._recoloured(self._retoned(_levels(np.concatenate(scaled, axis=1)), rng), rng)
         return torch.stack(torch.from_numpy(column).chunk(len(layers), dim=1))
+
+
+_UNVARIED = Variation(), PairVariation()
 
 
 def _patched(pixels: NDArray[np.uint8], other: Crop, rng: np.random.Generator) -> NDArray[np.uint8]:

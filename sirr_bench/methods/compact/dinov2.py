@@ -57,18 +57,22 @@ class Block(nn.Module):
 
 
 class Dinov2(nn.Module):
+    mean: Tensor
+    deviation: Tensor
+
     def __init__(self, depth: int) -> None:
         super().__init__()
         self.patches = nn.Conv2d(3, WIDTH, PATCH, stride=PATCH)
         self.class_token = nn.Parameter(torch.zeros(1, 1, WIDTH))
         self.positions = nn.Parameter(torch.zeros(1, WIDTH, GRID, GRID))
         self.blocks = nn.ModuleList(Block() for _ in range(depth))
+        self.register_buffer("mean", torch.tensor(MEAN).view(3, 1, 1), persistent=False)
+        self.register_buffer("deviation", torch.tensor(DEVIATION).view(3, 1, 1), persistent=False)
         self.requires_grad_(False)
 
     def embed(self, image: Tensor) -> Tensor:
         """What the first block reads: the class token, then a token for each patch, row by row."""
-        mean, deviation = (image.new_tensor(values).view(3, 1, 1) for values in (MEAN, DEVIATION))
-        patches = self.patches((image - mean) / deviation)
+        patches = self.patches((image - self.mean) / self.deviation)
         patches = patches + F.interpolate(self.positions, patches.shape[-2:], mode="bicubic")
         return torch.cat([self.class_token.expand(len(image), -1, -1), patches.flatten(2).mT], dim=1)
 

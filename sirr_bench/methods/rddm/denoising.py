@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from sirr_bench._system.hardware import to_device
 from sirr_bench.batch import Batch, Observation, Prediction
 from sirr_bench.data import randomness
 from sirr_bench.errors import require
@@ -97,9 +98,9 @@ class ResidualDenoising(Method):
         return terms
 
     def _training_timesteps(self, seeds: list[int]) -> Tensor:
-        uniform = randomness.integers(TIMESTEPS, seeds, "timestep", self.device)
-        first = randomness.integers(TIMESTEPS, seeds, "first step", self.device) < self.first_step_share * TIMESTEPS
-        return torch.where(first, TIMESTEPS - 1, uniform)
+        draw = partial(randomness.integers, TIMESTEPS, seeds, device=torch.device("cpu"))
+        first = draw("first step") < self.first_step_share * TIMESTEPS
+        return to_device(torch.where(first, TIMESTEPS - 1, draw("timestep")), self.device)
 
 
 def _root_mean_square(estimate: Tensor, truth: Tensor) -> Tensor:
