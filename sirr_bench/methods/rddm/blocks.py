@@ -101,7 +101,7 @@ class Attention(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         pixels = features.permute(0, 2, 3, 1)
-        attended = self.attend(self.norm(pixels.flatten(1, 2)))
+        attended = self.attend(self.norm(pixels.flatten(1, 2)).to(features.dtype))
         return features + attended.reshape(pixels.shape).permute(0, 3, 1, 2).to(features.dtype)
 
     def attend(self, tokens: Tensor) -> Tensor:
@@ -121,8 +121,9 @@ class LinearAttention(Attention):
 
     def attend(self, tokens: Tensor) -> Tensor:
         to_query, to_key, to_value = self.qkv.weight.chunk(3)
-        query = F.linear(tokens, to_query).unflatten(-1, (HEADS, HEAD_WIDTH)).softmax(-1).flatten(2)
-        pooled = (to_key @ tokens.mT).softmax(-1) @ tokens
+        # Unless it is given a type, a softmax under CUDA's autocast keeps its result in float32.
+        query = F.linear(tokens, to_query).unflatten(-1, (HEADS, HEAD_WIDTH)).softmax(-1, tokens.dtype).flatten(2)
+        pooled = (to_key @ tokens.mT).softmax(-1, tokens.dtype) @ tokens
         context = pooled.unflatten(1, (HEADS, HEAD_WIDTH)) @ to_value.unflatten(0, (HEADS, HEAD_WIDTH)).mT
         mixing = context @ self.output.weight.T.unflatten(0, (HEADS, HEAD_WIDTH))
         attended = query @ mixing.flatten(1, 2)
