@@ -67,7 +67,7 @@ class TimedBlock(nn.Module):
         scale, shift = self.modulation(F.silu(time)).float().chunk(2, dim=1)
         if len(features) == 1:  # the modulation then joins the norm's own scale and shift, and costs nothing
             weight, bias = norm.weight * (1 + scale[0]), norm.bias * (1 + scale[0]) + shift[0]
-            hidden = group_norm(hidden, GROUPS, weight, bias, norm.eps)
+            hidden = group_norm(hidden, GROUPS, weight, bias, EPSILON)
         else:
             hidden = norm(hidden)
             gain, offset = (each[:, :, None, None].to(hidden.dtype) for each in (1 + scale, shift))
