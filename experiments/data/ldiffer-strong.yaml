@@ -5,3 +5,4 @@ recipe:
   init_args: {screen_share: 1, reflection_gain: [0.7, 1]}
 count: 200
 size: 32
+colour_captions: true

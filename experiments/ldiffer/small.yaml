@@ -1,24 +1,28 @@
-# L-DiffER on a small stand-in for Stable Diffusion, which `sirr-bench weights pretrain` makes. Minutes on a CPU.
+# L-DiffER on a small stand-in for Stable Diffusion, which `sirr-bench weights pretrain` makes. Ten minutes on a core.
 extends: paper.yaml
 name: L-DiffER (small stand-in backbone)
 model:
   init_args:
     backbone: small
     gradient_checkpointing: false
-    sampling: {patch_size: 32, whole_up_to: 0}
+    pixel_losses: {weight: 30}  # the noise's loss says little at the noisiest timesteps, which settle the colours
+    prompt_dropout: 0.3
+    sampling: {steps: 20, spacing: trailing, guidance: 0.25, temperature: 0, patch_size: 32, whole_up_to: 0}
 optimizer:
-  init_args: {lr: 2.0e-3, betas: [0.9, 0.99]}
+  class_path: sirr_bench.training.muon.Muon
+  init_args: {lr: 1.0e-2, weight_decay: 0.02}
 schedule: {warmup_steps: 50, cosine: true}
 data:
   photos: demo-train
+  colour_captions: true
   recipe:  # strong reflections only
     class_path: sirr_bench.data.synthesis.formulas.DSRNet
     init_args: {screen_share: 1, reflection_gain: [0.7, 1]}
   pairs: []
   synthetic_weight: 1
-  epoch_size: null
+  epoch_size: 24000
   crop_size: 32
-  batch_size: 16
+  batch_size: 24
   validation_count: 16
   test: [demo]
 validation:

@@ -2,7 +2,7 @@ title: Language descriptions (L-DiffER, Fig. 11)
 notes:
   - The paper shows pictures only, and its test captions were not released. It has no row W/o pos.
   - All rows share one trained model.
-  - The stand-in backbones' text encoders are untrained, so on them the rows differ without showing what language is worth.
+  - The stand-in backbones have not learnt the words of these captions, so on them the rows differ without showing what language is worth.
 needs_captions: true
 base: ../ldiffer/{scale}.yaml
 test: [sir2, real20, nature]

@@ -16,7 +16,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--count", type=int, default=8, help="How many samples. A config's count is not used.")
     parser.add_argument("--out", type=Path, default=Path("preview.png"), help="A PNG file, or a folder to hold one.")
     parser.add_argument("--overwrite", action="store_true", help="Replace a picture that is already there.")
-    given = parse_synthesis(parser, arguments, ignored=("count", "out", "workers"))
+    given = parse_synthesis(parser, arguments, ignored=("count", "out", "workers", "colour_captions"))
     out = given.out.expanduser()
     out = out / "preview.png" if out.is_dir() or not out.suffix else out
     require(out.suffix.lower() == ".png", f"The sheet is a PNG, so --out must end in .png, unlike {out}.")

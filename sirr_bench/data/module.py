@@ -71,6 +71,7 @@ class ReflectionData(LightningDataModule):
         seed: Chooses the samples, and the noise for each test image. By default that of `seed_everything`, else 0.
         pair_variation: How training pairs from disk are varied.
         cache_megabytes: Of decoded photographs, and again of pairs, that each loader process keeps.
+        colour_captions: Caption each crop of a photograph by its mean colour, in place of the photograph's captions.
     """
 
     def __init__(
@@ -93,6 +94,7 @@ class ReflectionData(LightningDataModule):
         seed: int | None = None,
         pair_variation: PairVariation = PairVariation(),
         cache_megabytes: int = CACHE_MEGABYTES,
+        colour_captions: bool = False,
     ) -> None:
         super().__init__()
         self.save_hyperparameters(plain(constructor_arguments(self)), logger=False)
@@ -110,7 +112,7 @@ class ReflectionData(LightningDataModule):
         self.recipe = recipe_named(recipe) if isinstance(recipe, str) else recipe
         require(isinstance(self.recipe, Recipe), f"data.recipe must be a recipe's name or a Recipe, not {recipe}.")
         self.recipe_name = recipe if isinstance(recipe, str) else type(recipe).__name__
-        self.variation = _built(Variation, variation)
+        self.variation, self.colour_captions = _built(Variation, variation), colour_captions
         self.pair_variation, self.cache_bytes = _built(PairVariation, pair_variation), cache_megabytes * 2**20
         self._has_own_settings = not isinstance(recipe, str) or self.variation != Variation()
         self.synthetic_weight, self.crop_size, self.batch_size = synthetic_weight, crop_size, batch_size
@@ -171,6 +173,7 @@ class ReflectionData(LightningDataModule):
             mixing = f"{len(self.photographs)} photographs mixed by {self.recipe_name}"
             if self._has_own_settings:
                 mixing += f" (settings {derive_seed(_changes(self.recipe), _changes(self.variation)) % 16**4:04x})"
+            mixing += ", captioned by colour" * self.colour_captions
             lines.append(f"{self._photos_name}: {mixing}, weight {self.synthetic_weight:g}")
         return lines
 
@@ -207,7 +210,9 @@ class ReflectionData(LightningDataModule):
         for samples, (_, weight) in zip(sides, self.pair_sets, strict=False):
             sources.append((PairSource(samples, cropper, pair_variation), weight))
         if self.photos:
-            pairs = PhotoPairs(sides[-1], size, self.variation, self.cache_bytes, watch)
+            pairs = PhotoPairs(
+                sides[-1], size, self.variation, self.cache_bytes, watch, colour_captions=self.colour_captions
+            )
             sources.append((SyntheticSource(pairs), self.synthetic_weight))
         if held_out:
             return SampleStream(sources, "validation", self.validation_count)

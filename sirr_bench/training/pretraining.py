@@ -22,7 +22,7 @@ from sirr_bench.training.run_folder import newest_checkpoint
 
 VAE_BATCH, UNET_BATCH, SCALING_BATCH = 8, 32, 256  # photographs, two a sample
 RECIPE = {
-    "optimizer": {"lr": 2e-3, "betas": [0.9, 0.99]},
+    "optimizer": {"class_path": "sirr_bench.training.muon.Muon", "init_args": {"lr": 4e-3, "weight_decay": 0}},
     "schedule": {"warmup_steps": 100, "linear_from": 0.5},
     "trainer": {"devices": 1, "gradient_clip_val": 1.0},
     "wandb": {"mode": "disabled"},
@@ -40,12 +40,14 @@ class Pretraining:
         vae_steps: Updates of the VAE.
         unet_steps: Updates of the U-Net.
         seed: Chooses the crops and the noise.
+        colour_captions: Learn from captions of each crop's mean colour, in place of the photographs' own.
     """
 
     size: int = 32
-    vae_steps: int = 8000
-    unet_steps: int = 4000
+    vae_steps: int = 4000
+    unet_steps: int = 2000
     seed: int = 0
+    colour_captions: bool = True
 
 
 def pretrain(photos: str, folder: Path, settings: Pretraining) -> None:
@@ -62,6 +64,7 @@ def pretrain(photos: str, folder: Path, settings: Pretraining) -> None:
             batch_size=batch // 2,
             epoch_size=1000 * batch // 2,
             validation_share=0,
+            colour_captions=settings.colour_captions,
             seed=3 * settings.seed + stream,
         )
 

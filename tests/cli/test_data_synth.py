@@ -5,11 +5,12 @@ import pytest
 from PIL import Image
 
 from sirr_bench.cli.main import main
+from sirr_bench.data.module import ReflectionData
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.sets.layouts import read_folder
 from sirr_bench.data.synthesis.preview import GAP, HEADING
 from sirr_bench.data.synthesis.writer import SETTINGS
-from sirr_bench.images import read_pixels
+from sirr_bench.images import read_pixels, to_pixels
 from tests.running import files, write_pairs
 
 
@@ -24,6 +25,21 @@ def test_the_set_reads_back_with_its_captions_and_scenes(tmp_path):
     assert len(samples) == 6
     assert all(sample.prompt == photos[sample.scene] != sample.negative_prompt for sample in samples)
     assert all(sample.negative_prompt and read_pixels(sample.reflection).shape == (32, 32, 3) for sample in samples)
+
+
+def test_colour_captions_describe_each_layer_in_a_set_and_in_training(tmp_path):
+    colours = {"dark vivid green": (20, 140, 30), "light grey": (160, 165, 160), "very dark dull blue": (10, 20, 45)}
+    for caption, colour in colours.items():
+        Image.new("RGB", (40, 40), colour).save(tmp_path / f"{caption}.png")
+    captions = {colour: caption for caption, colour in colours.items()}
+    data = ReflectionData(photos=tmp_path, recipe="dsrnet", crop_size=32, validation_share=0, colour_captions=True)
+    batch = next(iter(data.train_dataloader()))
+    assert batch.prompts == [captions[tuple(to_pixels(truth[None])[0, 0])] for truth in batch.transmission]
+    assert main(command(tmp_path / "set", "--photos", str(tmp_path), "--recipe=dsrnet", "--colour_captions=true")) == 0
+    samples = read_folder(tmp_path / "set").samples
+    assert [sample.prompt for sample in samples] == [
+        captions[tuple(read_pixels(s.transmission)[0, 0])] for s in samples
+    ]
 
 
 def test_workers_growing_and_repair_all_give_the_same_files(tmp_path):
@@ -47,7 +63,15 @@ def test_a_set_inside_the_folder_of_photographs_is_not_made_of_itself(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "change", [("--seed", "1"), ("--size", "40"), ("--recipe", "zhang"), ("--photos", "demo-train"), ("--count", "1")]
+    "change",
+    [
+        ("--seed", "1"),
+        ("--size", "40"),
+        ("--recipe", "zhang"),
+        ("--photos", "demo-train"),
+        ("--count", "1"),
+        ("--colour_captions", "true"),
+    ],
 )
 def test_a_folder_made_otherwise_is_left_alone(tmp_path, capsys, change):
     main(command(tmp_path, count=2))

@@ -15,6 +15,7 @@ from sirr_bench._system.hardware import no_autocast
 from sirr_bench.data.crops import CACHE_MEGABYTES, Cropper, Watcher, unwatched
 from sirr_bench.data.photos import Photo
 from sirr_bench.data.randomness import generator
+from sirr_bench.data.synthesis.colour_captions import colour_caption
 from sirr_bench.data.synthesis.recipe import IMAGES, Layers, Recipe
 from sirr_bench.data.synthesis.variation import Variation
 from sirr_bench.errors import require
@@ -43,6 +44,8 @@ class PhotoPairs:
         variation: Variation | None = None,
         cache_bytes: int = CACHE_MEGABYTES * 2**20,
         watch: Watcher = unwatched,
+        *,
+        colour_captions: bool = False,
     ) -> None:
         require(size >= 8, f"A crop of {size} px is too small to synthesise. Ask for at least 8.")
         found = ", ".join(str(photo.path) for photo in photos[:1]) or "none"
@@ -52,7 +55,7 @@ class PhotoPairs:
         ends = accumulate(counts.values())
         self._scenes = {scene: range(end - counts[scene], end) for scene, end in zip(counts, ends, strict=True)}
         self._cropper = Cropper(size, watch(_read_photo), cache_bytes)
-        self._variation = variation or Variation()
+        self._variation, self._colour_captions = variation or Variation(), colour_captions
 
     def draw(self, seed: int) -> PhotoPair:
         rng = generator(seed, "photos")
@@ -66,19 +69,21 @@ class PhotoPairs:
             lambda enlargement: self._crop(self.photos[rng.integers(len(self.photos))], rng, enlargement),
             generator(seed, "variation"),
         )
-        crops = behind, self._crop(back, rng)
-        return PhotoPair(*crops, _caption(front, rng), _caption(back, rng), (front, back))
+        reflected = self._crop(back, rng)
+        captions = self._caption(front, behind, rng), self._caption(back, reflected, rng)
+        return PhotoPair(behind, reflected, *captions, (front, back))
 
     def _crop(self, photo: Photo, rng: np.random.Generator, enlargement: float | None = None) -> Tensor:
         return self._cropper((photo.path,), rng, enlargement)[0]
 
+    def _caption(self, photo: Photo, crop: Tensor, rng: np.random.Generator) -> str:
+        if self._colour_captions:
+            return colour_caption(crop)
+        return photo.captions[rng.integers(len(photo.captions))] if photo.captions else ""
+
 
 def _read_photo(path: Path) -> list[Pixels]:
     return [read_photograph(path)[0]]
-
-
-def _caption(photo: Photo, rng: np.random.Generator) -> str:
-    return photo.captions[rng.integers(len(photo.captions))] if photo.captions else ""
 
 
 def synthesise(recipe: Recipe, front: Tensor, back: Tensor, seeds: Sequence[int]) -> Layers:

@@ -36,13 +36,14 @@ def sample_seed(seed: int, index: int) -> int:
     return derive_seed(seed, "synthetic", index)
 
 
-def describe(photos: Sequence[Photo], recipe: Recipe, size: int, seed: int) -> Record:
+def describe(photos: Sequence[Photo], recipe: Recipe, size: int, seed: int, *, colour_captions: bool) -> Record:
     """All that decides the samples, as JSON holds it. The count does not: a larger set begins with the smaller."""
     names = sorted((photo.id, photo.scene, photo.captions) for photo in photos)
     settings = {
         "recipe": recipe,
         "size": size,
         "seed": seed,
+        "colour_captions": colour_captions,
         "photos": {"count": len(photos), "fingerprint": hashlib.sha256(json.dumps(names).encode()).hexdigest()[:16]},
     }
     return _as_json(settings)
@@ -69,13 +70,16 @@ def write_set(
     seed: int = 0,
     workers: int | None = None,
     progress: bool = False,
+    colour_captions: bool = False,
 ) -> int:
     """Write whichever of the first `count` samples `out` lacks, and return how many that was."""
     require(count >= 1, f"The count is {count}. Ask for at least one sample.")
     require(workers is None or workers >= 1, f"There must be at least one worker, not {workers}.")
     fingerprints: dict[Path, str] = {}
-    pairs = PhotoPairs(photos, size, watch=lambda read: partial(_fingerprinted, fingerprints, read))
-    with _claimed(out, describe(photos, recipe, size, seed), recipe):
+    pairs = PhotoPairs(
+        photos, size, watch=lambda read: partial(_fingerprinted, fingerprints, read), colour_captions=colour_captions
+    )
+    with _claimed(out, describe(photos, recipe, size, seed, colour_captions=colour_captions), recipe):
         records = _finished(out)
         require(
             all(int(name) < count for name in records),
@@ -95,7 +99,7 @@ def write_set(
         _write_records(out, records)
         ids = sorted(records)
         write_scenes(out, {name: records[name]["scene"] for name in ids})
-        if any(photo.captions for photo in photos):
+        if colour_captions or any(photo.captions for photo in photos):
             write_captions(out, {name: (records[name]["prompt"], records[name]["negative_prompt"]) for name in ids})
         (out / UNFINISHED).unlink()
     return len(missing)
@@ -120,7 +124,7 @@ def _claimed(out: Path, settings: Record, recipe: Recipe) -> Iterator[None]:
 
 def _require_same(file: Path, settings: Record, recipe: Recipe) -> None:
     try:
-        earlier = json.loads(file.read_bytes())
+        earlier = {"colour_captions": False} | json.loads(file.read_bytes())
     except ValueError as error:
         raise UserError(f"{file} is damaged ({error}). Choose another folder.") from error
     stored = earlier.get("recipe", {}).get("init_args", {})

@@ -43,11 +43,12 @@ class Backbone(nn.Module):
         backbone = cls(**{part: load_part(folder, part, name) for part, name in PARTS.items()}, folder=folder)
         schedule, unet = backbone.scheduler.config, backbone.unet.config
         require(
-            (schedule.prediction_type, schedule.num_train_timesteps) == ("epsilon", TIMESTEPS)
+            schedule.prediction_type in ("epsilon", "v_prediction")
+            and schedule.num_train_timesteps == TIMESTEPS
             and unet.in_channels == backbone.autoencoder.channels
             and unet.addition_embed_type is None,
             f"The backbone in {folder} is not of Stable Diffusion 1.5's kind: L-DiffER needs a U-Net that predicts the "
-            f"noise over {TIMESTEPS} timesteps from one latent and one text encoder. Choose another backbone.",
+            f"noise or v over {TIMESTEPS} timesteps from one latent and one text encoder. Choose another backbone.",
         )
         require_vocabulary(backbone.tokenizer, backbone.text_encoder, folder)
         return backbone
@@ -64,7 +65,7 @@ class Backbone(nn.Module):
             libraries.find(PARTS["unet"])(**architecture.unet),
             libraries.find(PARTS["text_encoder"])(text_config),
             tokenizer,
-            libraries.find(PARTS["scheduler"])(**SCHEDULER),
+            libraries.find(PARTS["scheduler"])(**SCHEDULER, prediction_type=architecture.prediction_type),
         )
         for name, parameter in backbone.named_parameters():
             if parameter.ndim > 1 and not parameter.is_meta:

@@ -51,18 +51,19 @@ class Branches(nn.Module):
             images["colour"] = self._encode_by_vae(images["colour"])
         return {kind: self.encoders[kind](image) for kind, image in images.items()}
 
-    def steer(self, unet: Any, latent: Tensor, timestep: Tensor, text: Tensor, hints: list[Tensor]) -> Tensor:
+    def steer(self, backbone: Backbone, latent: Tensor, timestep: Tensor, text: Tensor, hints: list[Tensor]) -> Tensor:
         """ε_θ: the frozen U-Net's estimate of the noise, with the residuals of every branch added to its own."""
         hints = [_summed(hints)] if len(self.copies) == 1 else hints
         outputs = [copy(latent, timestep, text, hint) for copy, hint in zip(self.copies, hints, strict=True)]
         skips = zip(*(output.down_block_res_samples for output in outputs), strict=True)
-        return unet(
+        output = backbone.unet(
             latent,
             timestep,
             text,
             down_block_additional_residuals=[_summed(list(skip)) for skip in skips],
             mid_block_additional_residual=_summed([output.mid_block_res_sample for output in outputs]),
-        ).sample.float()
+        ).sample
+        return backbone.diffusion.noise_from(output.float(), latent, timestep)
 
 
 def _summed(tensors: list[Tensor]) -> Tensor:

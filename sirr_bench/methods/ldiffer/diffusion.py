@@ -25,6 +25,12 @@ class Diffusion:
         alpha_bar = at(self._scheduler.alphas_cumprod, timestep, clean.device)
         return alpha_bar.sqrt() * clean + (1 - alpha_bar).sqrt() * noise
 
+    def noise_from(self, output: Tensor, latent: Tensor, timestep: Tensor) -> Tensor:
+        """ε, from what the U-Net predicts: that itself, or v = √ᾱ ε − √(1 − ᾱ) z_0 (Salimans and Ho, 2022)."""
+        if self._scheduler.config.prediction_type == "epsilon":
+            return output
+        return self.noised(output, latent, timestep)  # ε = √ᾱ v + √(1 − ᾱ) z_t
+
     def denoised(self, latent: Tensor, noise: Tensor, timestep: Tensor | int) -> Tensor:
         """z_{0|t} of Eq. 3."""
         alpha_bar = at(self._scheduler.alphas_cumprod, timestep, latent.device)

@@ -94,7 +94,7 @@ class LDiffER(Method):
         noise = randomness.normal_like(clean, seeds, "noise")
         latent = backbone.diffusion.noised(clean, noise, timestep)
         text = backbone.embed(dropped(batch.prompts, seeds, self.prompt_dropout))
-        estimate = self.branches.steer(backbone.unet, latent, timestep, text, list(hints.values()))
+        estimate = self.branches.steer(backbone, latent, timestep, text, list(hints.values()))
         terms = {"ldm": F.mse_loss(estimate, noise)}  # Eq. 1
         if self.pixel_losses.weights:
             pseudo = backbone.autoencoder.decode(backbone.diffusion.denoised(latent, estimate, timestep))  # Eq. 11

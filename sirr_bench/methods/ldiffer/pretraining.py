@@ -1,4 +1,4 @@
-"""The two stages in which a small stand-in for Stable Diffusion is pretrained: first its VAE, then its U-Net."""
+"""The two stages in which a small stand-in for Stable Diffusion is pretrained: its VAE, then the rest."""
 
 import torch
 from torch import Tensor
@@ -22,18 +22,19 @@ def photographs(batch: Batch) -> tuple[Tensor, list[str], list[int]]:
 
 
 class _Pretraining(Method):
-    """It trains one part of a backbone, and separates nothing."""
+    """It trains some parts of a backbone, and separates nothing."""
 
-    part: str
+    parts: tuple[str, ...]
 
     def __init__(self, backbone: Backbone) -> None:
         super().__init__()
         self.backbone = backbone.requires_grad_(False)
-        backbone.get_submodule(self.part).requires_grad_()
+        for part in self.parts:
+            backbone.get_submodule(part).requires_grad_()
 
 
 class VaeStage(_Pretraining):
-    part = "autoencoder"
+    parts = ("autoencoder",)
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         images, _, seeds = photographs(batch)
@@ -47,7 +48,7 @@ class VaeStage(_Pretraining):
 
 
 class UNetStage(_Pretraining):
-    part = "unet"
+    parts = "unet", "text_encoder"
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         images, captions, seeds = photographs(batch)
@@ -56,4 +57,4 @@ class UNetStage(_Pretraining):
         timestep = randomness.integers(TIMESTEPS, seeds, "timestep", self.device)
         text = self.backbone.embed(dropped(captions, seeds, PROMPT_DROPOUT))
         estimate = self.backbone.unet(self.backbone.diffusion.noised(clean, noise, timestep), timestep, text).sample
-        return {"noise": F.mse_loss(estimate.float(), noise)}
+        return {"velocity": F.mse_loss(estimate.float(), self.backbone.scheduler.get_velocity(clean, noise, timestep))}

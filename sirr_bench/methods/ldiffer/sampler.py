@@ -36,6 +36,8 @@ class Sampling:
         patch_size: The side in pixels of the patches in which large images are denoised: the training size.
         whole_up_to: Images with no side longer than this, or than a patch, are denoised whole.
         save_every: Also give the conditions and the pseudo transmission of every so many steps (Figs. 3 and 4).
+        temperature: A factor on the starting noise, which the paper leaves at 1. Less gives outputs nearer the mean of
+            all that the model holds possible.
     """
 
     steps: int = 50
@@ -46,10 +48,12 @@ class Sampling:
     patch_size: int = 384
     whole_up_to: int = 0
     save_every: int | None = None
+    temperature: float = 1.0
 
     def __post_init__(self) -> None:
         require(1 <= self.steps <= MOST_STEPS, f"sampling.steps must be from 1 to {MOST_STEPS}, not {self.steps}.")
         require(self.guidance >= 0, "sampling.guidance cannot be negative. 0 samples without guidance.")
+        require(self.temperature >= 0, "sampling.temperature cannot be negative.")
         require(0 <= self.refinement_threshold <= 1, "sampling.refinement_threshold must be from 0 to 1.")
         require(self.patch_size >= 16, f"sampling.patch_size must be at least 16 pixels, not {self.patch_size}.")
         require(self.save_every is None or self.save_every > 0, "sampling.save_every must be positive, or null.")
@@ -75,7 +79,7 @@ class Sampler:
         hints = self.branches.hints(conditions)
         refined_kinds = [kind for kind in hints if getattr(conditioning.refinement, kind)]
         shape = (len(seeds), autoencoder.channels, *hints["colour"].shape[-2:])
-        latent = randomness.normal_like(hints["colour"].new_empty(shape), seeds, "noise")
+        latent = settings.temperature * randomness.normal_like(hints["colour"].new_empty(shape), seeds, "noise")
 
         for step, (timestep, following) in enumerate(zip(timesteps, [*timesteps[1:], None], strict=True)):
             noise = self._noise(latent, timestep, list(hints.values()))
@@ -118,7 +122,7 @@ class Sampler:
         text = torch.cat([text.repeat(places, 1, 1) for text in self.texts])
         latent, *hints = (torch.cat([canvas] * self.passes) for canvas in canvases)
         timesteps = torch.full((len(latent),), timestep, device=latent.device)
-        noise = self.branches.steer(self.backbone.unet, latent, timesteps, text, hints)
+        noise = self.branches.steer(self.backbone, latent, timesteps, text, hints)
         positive, *negative = noise.chunk(self.passes)
         return positive + self.settings.guidance * (positive - negative[0]) if negative else positive
 

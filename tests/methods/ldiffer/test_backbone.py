@@ -8,7 +8,7 @@ from safetensors.torch import load_file, save_file
 
 from sirr_bench.errors import UserError
 from sirr_bench.methods.ldiffer import LDiffER, pretraining
-from sirr_bench.methods.ldiffer.architectures import DEBUG
+from sirr_bench.methods.ldiffer.architectures import DEBUG, SMALL
 from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.sources import STABLE_DIFFUSION, locate
 from sirr_bench.training.pretraining import RECIPE
@@ -88,7 +88,7 @@ def test_stable_diffusions_layout_loads_from_the_hub_cache(hub_cache, folder):
             ),
             "lacks 1 weights",
         ),
-        (lambda folder: edit_json(folder / "scheduler/scheduler_config.json", prediction_type="v_prediction"), "kind"),
+        (lambda folder: edit_json(folder / "scheduler/scheduler_config.json", prediction_type="sample"), "kind"),
     ],
 )
 def test_a_damaged_backbone_is_refused(folder, damage, message):
@@ -142,6 +142,8 @@ def test_a_stopped_pretraining_ends_as_an_unbroken_one(tmp_path, monkeypatch, ca
 
     stopped, unbroken = loaded(tmp_path / "stopped"), loaded(tmp_path / "unbroken")
     torch.testing.assert_close(stopped.backbone.state_dict(), unbroken.backbone.state_dict(), rtol=0, atol=0)
+    text_encoders = stopped.backbone.text_encoder, Backbone.untrained(SMALL).text_encoder
+    assert not any(map(torch.equal, *(encoder.encoder.layers[0].mlp.parameters() for encoder in text_encoders)))
     assert "stand-in pretrained on 8 px crops of 11 photographs" in stopped.caveats()[0]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["stopped", "unbroken"]
     assert "not empty" in refusal(capsys, *command, tmp_path / "stopped")

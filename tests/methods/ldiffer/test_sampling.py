@@ -9,6 +9,8 @@ from sirr_bench.config.files import load_config
 from sirr_bench.data.randomness import normal_like
 from sirr_bench.methods.inference import separate
 from sirr_bench.methods.latent import libraries
+from sirr_bench.methods.ldiffer.architectures import DEBUG
+from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.branches import Design
 from sirr_bench.methods.ldiffer.conditions import Constraints, Refinement
 from sirr_bench.methods.ldiffer.sampler import Sampling
@@ -55,9 +57,11 @@ def test_the_controlnet_config_matches_diffusers_pipeline():
     assert_matches(method, given, pipeline_output(method, controlnet, given.mixture, given))
 
 
-def test_both_condition_encoders_match_the_multi_controlnet_pipeline():
+@pytest.mark.parametrize("prediction_type", ["epsilon", "v_prediction"])
+def test_both_condition_encoders_match_the_multi_controlnet_pipeline(tmp_path, prediction_type):
+    Backbone.untrained(replace(DEBUG, prediction_type=prediction_type)).save(tmp_path)
     method = make(
-        shared_backbone,
+        lambda: Backbone.load(tmp_path),
         design=Design(colour_encoder="condition"),
         refinement=Refinement(colour=False, structure=False),
         constraints=Constraints(mvc=False, ssc=False),
@@ -167,3 +171,11 @@ def test_saved_steps_show_the_conditions_and_change_nothing():
     assert torch.equal(pictures["step001-colour"], given.mixture)
     assert (pictures["step005-colour"] <= given.mixture).all()
     assert not torch.equal(pictures["step005-colour"], given.mixture)
+
+
+def test_temperature_scales_the_starting_noise(monkeypatch):
+    cooled = output(make(sampling=Sampling(steps=3, temperature=0.25)))
+    method = make(sampling=Sampling(steps=3))
+    assert (output(method) - cooled).abs().max() > 1e-2
+    monkeypatch.setattr("sirr_bench.data.randomness.normal_like", lambda *given: normal_like(*given) / 4)
+    assert output(method).equal(cooled)
