@@ -16,7 +16,7 @@ from tests.seeded import uniform
 PROMPT, NEGATIVE = "a red bus", "trees and a window"
 #: Seeds whose training timesteps lie in each quarter of the schedule in turn.
 SEEDS = [
-    next(seed for seed in range(99) if integers(1000, [seed], "timestep", "cpu") // 250 == quarter)
+    next(seed for seed in range(99) if integers(1000, [seed], "timestep", torch.device("cpu")) // 250 == quarter)
     for quarter in range(4)
 ]
 

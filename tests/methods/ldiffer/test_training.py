@@ -29,7 +29,7 @@ def test_the_losses_are_the_papers():
     method = make(prompt_dropout=0)
     given = batch(1)
     nets, m, truth = references.Networks(method), given.mixture, given.transmission
-    t = int(randomness.integers(1000, given.seeds, "timestep", "cpu"))
+    t = int(randomness.integers(1000, given.seeds, "timestep", torch.device("cpu")))
     gamma, alpha_bar = references.GAMMA[t], references.ALPHA_BAR[t]
     colour = references.mvc(m, gamma * truth + (1 - gamma) * m)  # Eq. 5
     structure = references.ssc(m, gamma * references.nabla(truth) + (1 - gamma) * references.nabla(m))
