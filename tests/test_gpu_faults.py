@@ -42,6 +42,7 @@ class Faults(TorchFunctionMode):
 @pytest.fixture
 def without_autocast(monkeypatch):
     """The meta device has none."""
+    monkeypatch.setattr(torch, "is_autocast_enabled", lambda *_: False)
     monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())
 
 
@@ -68,7 +69,7 @@ def test_a_batch_gives_each_row_its_own_caption_and_parameters_however_late_they
     assert batch.parameters == [first, {}, *others]
 
 
-@pytest.mark.parametrize("folder", ["rddm", "compact", "baselines/corrn", "baselines/ibcln"])
+@pytest.mark.parametrize("folder", ["rddm", "ldiffer", "compact", "baselines/corrn", "baselines/ibcln"])
 def test_no_loss_waits_for_the_device_or_pools_with_padding(without_autocast, folder):
     method = built(f"{folder}/debug.yaml")
     method.prepare(for_training=True)

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from sirr_bench._system.hardware import autocast
+from sirr_bench.methods.enlarging import doubled_and_convolved
 from sirr_bench.methods.norms import replace_group_norms
 
 #: Larger images go through the VAE in blended tiles of this side, which bounds its memory.
@@ -17,6 +18,9 @@ class Autoencoder(nn.Module):
         super().__init__()
         self.vae = vae
         replace_group_norms(vae)
+        for name, layer in vae.named_modules():
+            if name.endswith("upsamplers.0"):
+                layer.interpolate, layer.conv.__class__ = False, _DoublingConv
         self.halvings: int = len(vae.config.block_out_channels) - 1
         self.downsampling: int = 2**self.halvings
         self.channels: int = vae.config.latent_channels
@@ -33,6 +37,11 @@ class Autoencoder(nn.Module):
         """The image is not clamped."""
         with bf16_or_float32(latent.device):
             return (self.vae.decode(latent / self.vae.config.scaling_factor).sample.float() + 1) / 2
+
+
+class _DoublingConv(nn.Conv2d):
+    def forward(self, features: Tensor) -> Tensor:
+        return doubled_and_convolved(features, self)
 
 
 def autocast_dtype(device: torch.device) -> torch.dtype:

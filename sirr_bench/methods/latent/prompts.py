@@ -5,6 +5,7 @@ from typing import Any
 
 from torch import Tensor
 
+from sirr_bench._system.hardware import to_device
 from sirr_bench.errors import require
 
 
@@ -12,7 +13,7 @@ def embed(tokenizer: Any, text_encoder: Any, prompts: list[str]) -> Tensor:
     """CLIP's hidden states. A prompt is cut at the encoder's 77 tokens."""
     length = text_encoder.config.max_position_embeddings
     tokens = tokenizer(prompts, padding="max_length", max_length=length, truncation=True, return_tensors="pt")
-    return text_encoder(tokens.input_ids.to(text_encoder.device))[0]
+    return text_encoder(to_device(tokens.input_ids, text_encoder.device))[0]
 
 
 def require_vocabulary(tokenizer: Any, text_encoder: Any, folder: Path) -> None:

@@ -109,6 +109,6 @@ class Backbone(nn.Module):
                 self.float().load_state_dict(self.load(self.folder).state_dict())
             for part in (self.unet, self.text_encoder) if dtype == torch.float16 else (self,):
                 for layer in part.modules():
-                    if isinstance(layer, nn.Conv2d | nn.Linear):
+                    if type(layer) in (nn.Conv2d, nn.Linear):  # a subclass works on its weights before they are rounded
                         layer.to(dtype)
         self._stored_as = dtype

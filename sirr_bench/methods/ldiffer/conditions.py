@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from sirr_bench._system.hardware import no_autocast
+from sirr_bench.losses.gradient import sobel_responses
 from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS
 
 #: γ = β of Eq. 17, by timestep.
@@ -77,10 +77,7 @@ class Conditioning:
 
 def sobel(image: Tensor) -> Tensor:
     """The signed gradients along x and y, as N×C×2×H×W. A unit step gives 1, and borders are replicated."""
-    from kornia.filters import spatial_gradient
-
-    with no_autocast(image.device):
-        return spatial_gradient(image, normalized=False) / 4
+    return sobel_responses(image) / 4
 
 
 def gradient_magnitude(image: Tensor) -> Tensor:

@@ -5,6 +5,8 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
+from sirr_bench._system.hardware import to_device
+
 TIMESTEPS = 1000
 
 Spacing = Literal["leading", "trailing"]
@@ -39,4 +41,4 @@ class Diffusion:
 
 def at(schedule: Tensor, timestep: Tensor | int, device: torch.device) -> Tensor:
     """A schedule's value at one timestep, or at one a sample, shaped to multiply a batch of images."""
-    return schedule.to(device)[timestep].reshape(-1, 1, 1, 1)
+    return to_device(schedule, device)[timestep].reshape(-1, 1, 1, 1)

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sirr_bench._system.hardware import no_autocast
+from sirr_bench.methods.enlarging import doubled_and_convolved
 from sirr_bench.methods.norms import GroupNorm, group_norm
 
 EPSILON = 1e-5
@@ -78,16 +79,11 @@ class TimedBlock(nn.Module):
 
 
 class Enlarge(nn.Sequential):
-    """Nearest-neighbour doubling and a 3×3 convolution, run as the equal transposed convolution: 4/9 of the work."""
-
     def __init__(self, in_channels: int, out_channels: int) -> None:
         super().__init__(nn.Upsample(scale_factor=2), nn.Conv2d(in_channels, out_channels, 3, padding=1))
 
     def forward(self, features: Tensor) -> Tensor:
-        convolution = cast(nn.Conv2d, self[1])
-        # On CUDA before torch 2.14, pooling that does its own padding has wrong gradients with the channels last.
-        summed = F.avg_pool2d(F.pad(convolution.weight.flip(2, 3), (1, 1, 1, 1)), 2, stride=1, divisor_override=1)
-        return F.conv_transpose2d(features, summed.transpose(0, 1), convolution.bias, stride=2, padding=1)
+        return doubled_and_convolved(features, cast(nn.Conv2d, self[1]))
 
 
 class Attention(nn.Module):
