@@ -34,6 +34,7 @@ def load_model(
     *,
     weights: Weights | None = None,
     device: torch.device | str | None = None,
+    compile: bool = False,
     **settings: Any,
 ) -> Method:
     """A trained method in evaluation mode, to call on images or to hand to a Trainer.
@@ -42,11 +43,14 @@ def load_model(
         name: A checkpoint, an exported file, or a released model's name, such as `bundled` or `rdnet`.
         weights: `raw` in place of the average, which `test` uses if there is one.
         device: Where to put it. By default on the CPU.
+        compile: Run its networks through `torch.compile`.
         settings: Arguments of the method that replace the stored ones, such as `sampling_steps=5`.
     """
     method = _loaded(Method, Checkpoint.read(name), weights, settings)
     for caveat in method.caveats():
         warnings.warn(caveat, stacklevel=2)
+    if compile:
+        method.compile()
     return method.to(device or "cpu").eval()
 
 

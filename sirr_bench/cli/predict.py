@@ -14,7 +14,8 @@ from sirr_bench.evaluation.prediction import predict
 
 def main(arguments: Sequence[str]) -> int:
     parser = command_parser("predict")
-    options = add_flat_options(parser, predict, inspect.signature(predict).parameters.keys() - {"ckpt_path"})
+    own = inspect.signature(predict).parameters.keys() - {"ckpt_path", *PREDICT.sections}
+    options = add_flat_options(parser, predict, own)
     settings = read_settings(parser, PREDICT, arguments, default_checkpoint="bundled")
     given = settings.parsed
     if given.print_config:

@@ -52,6 +52,9 @@ SECTIONS: dict[str, Callable[[ArgumentParser], object]] = {
     "save_every": lambda parser: parser.add_argument(
         "--save_every", type=int, default=200, help="Updates between two saves of last.ckpt."
     ),
+    "compile": lambda parser: parser.add_argument(
+        "--compile", type=bool, nargs="?", const=True, default=False, help="Run the networks through torch.compile."
+    ),
     "init_weights": lambda parser: parser.add_argument(
         "--init_weights", type=str | None, help="Start a fresh run from a checkpoint, or a released model."
     ),
@@ -79,7 +82,9 @@ class Command:
 
 
 FIT = Command(tuple(SECTIONS), tuple(SECTIONS))
-# Neither the training machine's devices nor the training seed carry over to these.
-VALIDATE = Command(("name", "model", "data", "trainer", "validation"), ("name", "model", "data", "validation"))
-TEST = Command(("name", "model", "seed", "data", "trainer"), ("name", "model", "data.test"))
-PREDICT = Command(("name", "model"), ("model",))
+# The training machine's devices, the training seed and `compile` do not carry over to these.
+VALIDATE = Command(
+    ("name", "model", "data", "trainer", "validation", "compile"), ("name", "model", "data", "validation")
+)
+TEST = Command(("name", "model", "seed", "data", "trainer", "compile"), ("name", "model", "data.test"))
+PREDICT = Command(("name", "model", "compile"), ("model",))

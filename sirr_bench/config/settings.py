@@ -145,6 +145,8 @@ class Settings:
             self.checkpoint or "model" in self.objects or not any(each.requires_grad for each in method.parameters()),
             f"{self.name} needs trained weights: give --ckpt_path.",
         )
+        if self.parsed.compile:
+            method.compile()
         return method
 
     def factory(self, section: str) -> "partial[Any] | None":

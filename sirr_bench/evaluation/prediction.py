@@ -49,6 +49,7 @@ class Remover:
         flips: As for `predict`.
         precision: As for `predict`.
         seed: It decides the noise of diffusion methods.
+        compile: As for `predict`.
     """
 
     def __init__(
@@ -59,10 +60,13 @@ class Remover:
         flips: Flips | None = None,
         precision: Precision | None = None,
         seed: int = 0,
+        compile: bool = False,
     ) -> None:
         require_flips(flips)
         method = checkpoint if isinstance(checkpoint, Method) else load_model(checkpoint)
         method.prepare()
+        if compile:
+            method.compile()
         self.method, self.flips = method.to(default_device()).eval(), flips
         self.tile, self.precision, self.seed = tile, _precision_for(self.method, precision), seed
 
@@ -92,6 +96,7 @@ def predict(
     flips: Flips | None = None,
     precision: Precision | None = None,
     seed: int = 0,
+    compile: bool = False,
     save_reflection: bool = False,
     overwrite: bool = False,
 ) -> Predicted:
@@ -112,6 +117,7 @@ def predict(
         flips: Average over the image and its mirror image (`horizontal`), or over `all` four flips.
         precision: By default bf16 where the hardware has it natively.
         seed: With an image's id, it decides the noise of diffusion methods.
+        compile: Run the networks through `torch.compile`. A method that is given stays compiled.
         save_reflection: Also write each reflection layer, under reflections/.
         overwrite: Replace outputs that are already in --out. Inputs, and photographs among them, are never replaced.
     """
@@ -121,6 +127,8 @@ def predict(
     require(not (is_submission and save_reflection), "A zip holds no reflections. Leave out --save_reflection.")
     method = ckpt_path if isinstance(ckpt_path, Method) else load_model(ckpt_path, device=default_device())
     method.prepare()
+    if compile:
+        method.compile()
     method.require_language(prompt, negative_prompt)
     room = Room(method, _precision_for(method, precision), flips)
     outputs = Outputs(out, source, save_reflection, overwrite)

@@ -45,6 +45,6 @@ class Room:
     @cached_property
     def _method_bytes(self) -> float:
         side = max(_TRIAL_SIDE, self.method.size_multiple, self.method.enlarges_to)
-        with TensorMemory() as memory:
+        with TensorMemory() as memory, torch.compiler.set_stance("force_eager"):  # it sees no compiled tensors
             separate(self.method, observe(torch.full((1, 3, side, side), 0.5), "", 0), self.precision)
         return _UNSEEN * memory.peak / side**2

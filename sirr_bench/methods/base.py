@@ -1,6 +1,6 @@
 """What every method implements, and the LightningModule that this makes of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, Self, get_args
 import torch
 from lightning.pytorch.utilities.model_helpers import is_overridden
 from lightning.pytorch.utilities.types import LRSchedulerTypeUnion, OptimizerLRScheduler
-from torch import Tensor
+from torch import Tensor, nn
 from torch.optim import Optimizer
 from torch.optim.lr_scheduler import ReduceLROnPlateau
 
@@ -97,6 +97,7 @@ class Method(CheckpointedModule):
         self._is_prepared = False
         self._always_evaluating: list[str] = []  # the submodules that were in evaluation mode while it trained
         self._may_have_unreached = True
+        self._compile_options: dict[str, Any] | None = None
 
     # What a subclass writes.
 
@@ -138,6 +139,11 @@ class Method(CheckpointedModule):
         """(trained, total) parameters of what inference runs. It needs no weights, and works on the meta device."""
         used = [tensor for name, tensor in self.named_parameters() if not within(name, self.training_modules)]
         return sum(tensor.numel() for tensor in used if tensor.requires_grad), sum(tensor.numel() for tensor in used)
+
+    def compiled_parts(self) -> list[nn.Module]:
+        """What `compile` compiles. By default the outermost submodules that have a `forward`, but training's own."""
+        children = (child for name, child in self.named_children() if name not in self.training_modules)
+        return [part for child in children for part in _callable_parts(child)]
 
     # Inference.
 
@@ -207,10 +213,22 @@ class Method(CheckpointedModule):
             if tensor.ndim == 4:
                 tensor.data = tensor.data.to(memory_format=self.memory_format)
 
+    def compile(self, **options: Any) -> None:
+        """Compile its networks in place, with `torch.compile`'s options. The names of its weights stay as they are.
+
+        Seeding, padding, tiling, samplers' loops and losses stay eager, which leaves each network one whole graph.
+        """
+        self.prepare()
+        self._compile_options = options
+        for part in self.compiled_parts():
+            part.compile(**options)
+
     def setup(self, stage: str) -> None:
         known = get_args(Precision)
         require(self.trainer.precision in known, f"The Trainer's precision must be one of {', '.join(known)}.")
         self.prepare(for_training=stage == "fit")
+        if self._compile_options is not None:  # a spawned rank is sent a copy, and torch's copies are not compiled
+            self.compile(**self._compile_options)
         if stage == "fit" and not self.training:  # as `load_model` leaves it
             self.train()
             for name in self._always_evaluating:
@@ -378,3 +396,11 @@ class Method(CheckpointedModule):
             batch = Batch.of(**batch) if isinstance(batch, dict) else Batch.of(*batch)
         rows = range(len(batch.mixture))
         return batch if batch.seeds else replace(batch, seeds=[derive_seed(*step, row * bool(step)) for row in rows])
+
+
+def _callable_parts(module: nn.Module) -> Iterator[nn.Module]:
+    if type(module).forward is nn.Module.forward:
+        for child in module.children():
+            yield from _callable_parts(child)
+    else:
+        yield module

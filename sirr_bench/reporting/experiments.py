@@ -14,7 +14,7 @@ Settings = dict[str, Any]
 
 # A setting that is not listed counts, so that a new one can only keep rows apart.
 _WITHOUT_EFFECT = re.compile(
-    r"(seed|name|out|ckpt_path|save_every|wandb|data\.(seed|root|test|workers|cache_megabytes)"
+    r"(seed|name|out|ckpt_path|save_every|compile|wandb|data\.(seed|root|test|workers|cache_megabytes)"
     r"|validation\.(every|metrics|pictures|weights_folder)"
     r"|trainer\.(accelerator|devices|num_nodes|strategy|plugins|logger|log_every_n_steps|enable_\w+|default_root_dir"
     r"|profiler|num_sanity_val_steps|val_check_interval|check_val_every_n_epoch|benchmark|deterministic"

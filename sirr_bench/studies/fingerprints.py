@@ -21,7 +21,7 @@ from sirr_bench.studies.code import source_files
 
 # Settings that say where and how visibly a run happens. The data's contents stand in for their places.
 _INCIDENTAL = {
-    "": ("name", "wandb", "save_every", "init_weights"),
+    "": ("name", "wandb", "save_every", "compile", "init_weights"),
     "data": ("root", "pairs", "photos", "val", "test", "workers"),
     "trainer": ("enable_progress_bar", "log_every_n_steps"),
 }

@@ -146,6 +146,8 @@ def prepare_fit(settings: Settings) -> tuple[Method, Any, Validation]:
     require(any(tensor.requires_grad for tensor in method.parameters()), f"{settings.name} has nothing to train.")
     if parsed.init_weights and not resume:
         restore(method, Checkpoint.read(parsed.init_weights))
+    if parsed.compile:
+        method.compile()
     method.run_config = config
     earlier = resume.origin if resume else replace(method.origin or Origin({}), run_id=new_run_id())
     method.origin = replace(earlier, config=config)

@@ -68,6 +68,7 @@ def names(*folders):
         ({"data": {"batch_size": 8, "photos": "/home/ada/more"}}, ["net (photos photos)", "net (photos more)"]),
         ({"data": {"batch_size": 8, "photos": "/home/bob/photos"}}, ["net (a)", "net (b)"]),
         ({"wandb": {"project": "x"}, "save_every": 5, "trainer": {"devices": [3], "log_every_n_steps": 1}}, ["net"]),
+        ({"compile": True}, ["net"]),
         ({"data": {"batch_size": 4, "photos": ["/home/ada/photos/"], "test": "t"}, "trainer": {"devices": 2}}, ["net"]),
     ],
 )

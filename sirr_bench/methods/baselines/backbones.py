@@ -141,7 +141,8 @@ class Swin(Backbone):
     @torch.no_grad()
     def forward(self, image: Tensor) -> list[Tensor]:
         """Each stage's features, as one stream."""
-        maps, shift = [self.patch_embed(image)[None]], self.window // 2
+        stem: Any = self.patch_embed  # its `forward` puts the size in a message, so each size would be compiled anew
+        maps, shift = [stem.norm(stem.proj(image).movedim(1, -1))[None]], self.window // 2
         for stage in self.layers:
             features = stage.downsample(maps[-1][0])[None]
             shifted = shift, wrap_mask(features, self.window, shift)

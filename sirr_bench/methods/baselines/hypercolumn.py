@@ -24,8 +24,11 @@ class HypercolumnConv(nn.Conv2d):
 
     def forward(self, maps: Sequence[Tensor]) -> Tensor:  # type: ignore[override]
         weights = self.weight.split([features.shape[1] for features in maps], dim=1)
-        largest, *smaller = sorted(zip(maps, weights, strict=True), key=lambda pair: -pair[0].shape[-1])
-        total = F.conv2d(*largest, self.bias, padding=self.padding)
+        largest = 0
+        for index, features in enumerate(maps):  # torch.compile cannot sort by sizes that vary
+            largest = index if features.shape[-1] > maps[largest].shape[-1] else largest
+        smaller = list(zip(maps, weights, strict=True))
+        total = F.conv2d(*smaller.pop(largest), self.bias, padding=self.padding)
         reach = self.kernel_size[0] // 2
         for row, column in product(range(2 * reach + 1), repeat=2):
             part = torch.zeros_like(total) if reach else total

@@ -44,15 +44,23 @@ class WindowAttention(nn.Module):
 
 def wrap_mask(streams: Tensor, window: int, shift: int) -> Tensor:
     """Keeps apart the tokens that share a shifted window only because it wraps around. It is −100, as in Swin."""
-    rows, columns = (torch.arange(side + -side % window, 0, -1, device=streams.device) for side in streams.shape[2:4])
+    rows, columns = (torch.arange(side, 0, -1, device=streams.device) for side in _padded_size(streams, window))
     regions = (2 * (rows[:, None] <= shift) + (columns <= shift))[..., None].expand(*streams.shape[:2], -1, -1, 1)
     tokens = _tokens(_tiles(regions, window, 1))[:, None]
     return -100.0 * (tokens != tokens.mT)
 
 
+def _padded_size(streams: Tensor, window: int) -> list[int]:
+    """Without a remainder, from which torch.compile could not tell that windows fill it."""
+    return [(side + window - 1) // window * window for side in streams.shape[2:4]]
+
+
 def _padded(streams: Tensor, window: int) -> Tensor:
-    below, right = (-side % window for side in streams.shape[2:4])
-    return F.pad(streams, (0, 0, 0, right, 0, below)) if below or right else streams
+    height, width = _padded_size(streams, window)
+    below, right = height - streams.shape[2], width - streams.shape[3]
+    if torch.compiler.is_compiling() or below or right:  # one graph then serves every size
+        return F.pad(streams, (0, 0, 0, right, 0, below))
+    return streams
 
 
 def _tiles(streams: Tensor, window: int, joined: int) -> Tensor:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sirr_bench.batch import Batch, Observation, Prediction
@@ -81,6 +81,9 @@ class Guided(Method):
 
     def caveats(self) -> list[str]:
         return [] if self._source else ["Its encoder is random, not DINOv2."]
+
+    def compiled_parts(self) -> list[nn.Module]:
+        return [self.network]  # which calls the encoder
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         height, width = batch.mixture.shape[-2:]

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from torch import nn
+
 from sirr_bench.errors import require
 from sirr_bench.methods.compact.light_unet import LightUNet
 from sirr_bench.methods.rddm.denoising import ResidualDenoising
@@ -21,6 +23,7 @@ class Light(ResidualDenoising):
 
     inference_settings = (*ResidualDenoising.inference_settings, "view_sizes")
     tile_size = None
+    network: LightUNet
 
     def __init__(
         self,
@@ -37,3 +40,7 @@ class Light(ResidualDenoising):
             "Light needs a positive width and reduction, and at least one of multipliers and view_sizes, all positive.",
         )
         self.network = LightUNet(1 + reflection_branch, width, multipliers, reduction, view_sizes)
+
+    def compiled_parts(self) -> list[nn.Module]:
+        """How many views there are, and which are resized, depends on the image's size."""
+        return [self.network.trunk, *self.network.heads]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional as F
 
 from sirr_bench.batch import Batch, Observation, Prediction
@@ -82,6 +82,10 @@ class LDiffER(Method):
             networks: list[Any] = [backbone.autoencoder.vae, backbone.unet, *self.branches.copies]
             for network in networks:
                 network.enable_gradient_checkpointing()
+
+    def compiled_parts(self) -> list[nn.Module]:
+        vae = self.backbone.autoencoder.vae
+        return [vae.encoder, vae.decoder, self.backbone.unet, *self.branches.copies]
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         """Eq. 16."""

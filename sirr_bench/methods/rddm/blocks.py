@@ -41,7 +41,7 @@ class StandardisedConv(nn.Conv2d):
         self._folded: tuple[object, Tensor] | None = None
 
     def forward(self, features: Tensor) -> Tensor:
-        if torch.is_grad_enabled():
+        if torch.is_grad_enabled() or torch.compiler.is_compiling():
             self._folded = None  # an update is coming, and a fused optimiser may not raise the weight's version
             return F.conv2d(features, self._filters(), self.bias, padding=1)
         made_for = (self.weight._version, self.weight.data_ptr(), features.dtype)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar, get_args
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from sirr_bench.batch import Observation, Prediction
 from sirr_bench.data.randomness import derive_seed
@@ -85,6 +85,9 @@ class WindowSeat(Pretrained):
 
     def released_name(self) -> str:
         return "windowseat" * (self.names["adapter"] == HUB_ADAPTER)
+
+    def compiled_parts(self) -> list[nn.Module]:
+        return [self.network.transformer]
 
     def separate(self, observation: Observation) -> Prediction:
         def clean(tile: Tensor, place: Place) -> Tensor:
