@@ -22,10 +22,10 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Every benchmark runs even if one misses its target. PHOTOS is a folder of photographs for the synthesis benchmark.
+# ONLY runs one benchmark, or one row: make speed ONLY='methods rddm'. PHOTOS is a folder of photographs to mix.
 PHOTOS ?= demo-train
 speed: install
 	$(BIN)/python -m pip install --no-deps xreflection==0.0.1a0
-	@status=0; for benchmark in networks toolbox ldiffer scoring commands "synthesis --photos $(PHOTOS)"; do \
+	@status=0; for benchmark in $(if $(ONLY),"$(ONLY)",methods scoring commands "synthesis --photos $(PHOTOS)"); do \
 		$(BIN)/python -m tests.speed.$$benchmark || status=1; \
 	done; exit $$status

@@ -1,6 +1,5 @@
-"""Networks as they are usually written, with our weights: eager, contiguous, and with no algebraic shortcut."""
+"""Networks as they are usually written, with our weights: eager, and with no algebraic shortcut."""
 
-import copy
 import importlib
 import sys
 import types
@@ -12,6 +11,8 @@ from torch import nn
 from torch.nn import functional as F
 
 from sirr_bench.losses.term import Estimate
+from sirr_bench.methods.baselines import corrn, zhang
+from sirr_bench.methods.baselines.blocks import ConvLstm
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv
 from sirr_bench.methods.baselines.original_weights import ORIGINALS, XREFLECTION
 from sirr_bench.methods.rddm import blocks
@@ -60,6 +61,32 @@ class FullHypercolumn(HypercolumnConv):
         return F.conv2d(column, self.weight, self.bias, padding=self.padding)
 
 
+class FourGates(ConvLstm):
+    def forward(self, features, memory):
+        hidden, cell = memory or (torch.zeros_like(features),) * 2
+        both, gates = (
+            torch.cat([features, hidden], 1),
+            zip(self.gates.weight.chunk(4), self.gates.bias.chunk(4), strict=True),
+        )
+        admit, keep, candidate, emit = (F.conv2d(both, *gate, padding=1) for gate in gates)
+        cell = keep.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
+        return emit.sigmoid() * cell.tanh(), cell
+
+
+class PlainActivation(zhang._AdaptiveActivation):
+    def forward(self, features):
+        normalised = F.instance_norm(features, weight=torch.ones_like(self.offset), bias=self.offset, eps=1e-3)
+        blended = self.blend[0] * features + self.blend[1] * normalised
+        return torch.maximum(blended, 0.2 * blended)
+
+
+class Repeated(nn.Sequential):
+    """CoRRN's doubling, computed for each of its copies."""
+
+    def forward(self, features):
+        return sum(nn.Sequential.forward(self, features) for _ in range(corrn.COPIES)) / corrn.COPIES
+
+
 PLAIN = {
     blocks.StandardisedConv: PlainConv,
     blocks.TimedBlock: PlainBlock,
@@ -67,14 +94,18 @@ PLAIN = {
     blocks.Attention: PlainAttention,
     blocks.LinearAttention: PlainAttention,
     HypercolumnConv: FullHypercolumn,
+    ConvLstm: FourGates,
+    zhang._AdaptiveActivation: PlainActivation,
 }
 
 
 def plain(method):
-    peer = copy.deepcopy(method).to(memory_format=torch.contiguous_format)
-    for module in peer.modules():
-        module.__class__ = PLAIN.get(type(module), type(module))
-    return peer
+    """Turns the method into its peer."""
+    for module in method.modules():
+        module.__class__ = nn.GroupNorm if isinstance(module, nn.GroupNorm) else PLAIN.get(type(module), type(module))
+        for doubling in module.doublings if isinstance(module, corrn.CoRRNetwork) else ():
+            doubling.__class__ = Repeated
+    return method
 
 
 def toolbox(name):
@@ -141,6 +172,5 @@ class XReflectionRDNet(nn.Module):
 
 def xreflection(method, network):
     """The method with the toolbox's `network` in place of its own, and the same weights."""
-    peer = plain(method)
-    peer.network = network(peer.network)
-    return peer
+    method.network = network(method.network)
+    return method

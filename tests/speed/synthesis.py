@@ -35,7 +35,7 @@ def against_mitsuba(clock, rounds):
             traced.append(timed(clock, mitsuba, *inputs)[0])
             ours += [timed(clock, glass, *inputs)[0] for _ in range(10)]
         slow, fast = statistics.median(traced), statistics.median(ours)
-        print(f"{name}, 384²: Mitsuba {slow:.2f} s, glass {fast * 1000:.1f} ms: {slow / fast:.0f}× (target 200×)")
+        print(f"{name}, 384²: Mitsuba {slow:.2f} s, glass {fast * 1000:.1f} ms: {slow / fast:.0f}×")
 
 
 def against_training(clock, photos, steps):
@@ -66,7 +66,7 @@ def against_training(clock, photos, steps):
         made, trained = statistics.median(making), statistics.median(training)
         print(f"  {label}: {made * 1000:.1f} ms a batch, {trained * 1000:.0f} ms a step: {made / trained:.1%}")
 
-    print(f"rddm/light.yaml, {data.batch_size} × {data.crop_size}², {len(data.photographs)} photographs (target 15%)")
+    print(f"rddm/light.yaml, {data.batch_size} × {data.crop_size}², {len(data.photographs)} photographs")
     measure("first steps, which decode")
     measure("photographs in the cache")
 

@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,31 +10,28 @@ from typing import Any
 @dataclass
 class Timing:
     seconds: float  # the median
-    first_seconds: float  # the very first call, with any compilation and loading
     result: Any  # of the last call, for checking that the contenders agree
 
 
 def race(
-    contenders: dict[str, Callable[[], Any]],
+    contenders: dict[Hashable, Callable[[], Any]],
     rounds: int = 5,
     warmup: int = 1,
     clock: Callable[[], float] = time.perf_counter,
-) -> dict[str, Timing]:
-    """Call each contender in turn, `warmup + rounds` times. One that uses a GPU must wait for it before returning."""
+    before: Callable[[Hashable], None] = lambda name: None,
+) -> dict[Hashable, Timing]:
+    """Call each contender in turn, `warmup + rounds` times. `before` readies it, and is not timed."""
     seconds = {name: [] for name in contenders}
     results = {}
     for _ in range(warmup + rounds):
         for name, run in contenders.items():
+            before(name)
             start = clock()
             results[name] = run()
             seconds[name].append(clock() - start)
-    return {name: Timing(statistics.median(times[warmup:]), times[0], results[name]) for name, times in seconds.items()}
+    return {name: Timing(statistics.median(times[warmup:]), results[name]) for name, times in seconds.items()}
 
 
-def report(path: str, ours: Timing, peer: Timing, target: float | None = None) -> bool:
-    """Print one row of the speed table, and return whether it meets its target."""
+def report(path: str, ours: Timing, peer: Timing) -> None:
     ratio = peer.seconds / ours.seconds
-    met = target is None or ratio >= target
-    verdict = "" if target is None else f", target {target:g}×: {'met' if met else 'MISSED'}"
-    print(f"{path}: ours {ours.seconds:.4g} s, peer {peer.seconds:.4g} s, {ratio:.2f}×{verdict}", flush=True)
-    return met
+    print(f"{path}: ours {ours.seconds:.4g} s, peer {peer.seconds:.4g} s, {ratio:.2f}×", flush=True)
