@@ -11,16 +11,16 @@ MIDDLE_GREY = 0.18
 HIGHLIGHT_START = 0.6  # in linear light; a photograph has compressed whatever was brighter
 
 
-# These two are much of a sample's cost, so they avoid `where` and `pow`, which are slow on a CPU.
+# These two are much of a sample's cost, so they avoid `where`, `pow` and `exp`, which are slow on a CPU.
 def to_linear(srgb: Tensor) -> Tensor:
     above = srgb.clamp(min=0.04045)
     below = srgb - above
-    return above.add_(0.055).div_(1.055).log_().mul_(2.4).exp_().add_(below, alpha=1 / 12.92)
+    return above.add_(0.055).div_(1.055).log2_().mul_(2.4).exp2_().add_(below, alpha=1 / 12.92)
 
 
 def to_srgb(light: Tensor) -> Tensor:
     """Light above 1 is clipped, as a sensor clips it."""
-    curve = light.clamp(0.0031308, 1).log_().div_(2.4).exp_().mul_(1.055).sub_(0.055)
+    curve = light.clamp(0.0031308, 1).log2_().mul_(1 / 2.4).exp2_().mul_(1.055).sub_(0.055)
     return torch.minimum(curve, light * 12.92, out=curve)
 
 
@@ -57,7 +57,7 @@ class ToneCurve:
 
 
 def _power(base: Tensor, exponent: Tensor) -> Tensor:
-    return base.clamp(min=1e-12).log_().mul_(exponent).exp_()
+    return base.clamp(min=1e-12).log2_().mul_(exponent).exp2_()
 
 
 def lit(photograph: Tensor, lighting: list[Drawn]) -> Tensor:

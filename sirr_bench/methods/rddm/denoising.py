@@ -15,6 +15,7 @@ from sirr_bench.errors import require
 from sirr_bench.losses.gradient import gradient_l1
 from sirr_bench.methods.base import Method
 from sirr_bench.methods.rddm.diffusion import TIMESTEPS, ResidualDiffusion
+from sirr_bench.methods.rddm.network import UNet
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ class ResidualDenoising(Method):
 
     def _sample(self, mixture: Tensor, seeds: list[int]) -> list[Tensor]:
         noise, denoise = randomness.normal_like(mixture, seeds, "noise"), partial(self.network, mixture=mixture)
-        return self.diffusion.sample(denoise, mixture, noise, self.sampling_steps, self.residual_bound)
+        early = partial(denoise, residual_only=True) if type(self.network) is UNet else None
+        return self.diffusion.sample(denoise, mixture, noise, self.sampling_steps, self.residual_bound, early)
 
     def _stream_losses(self, stream: str, estimate: Tensor, truth: Tensor) -> dict[str, Tensor]:
         weights = vars(self.loss_weights)

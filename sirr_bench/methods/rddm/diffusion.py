@@ -36,14 +36,19 @@ class ResidualDiffusion:
         alpha, beta = self.coefficients(timestep)
         return mixture - (1 - alpha) * residual + beta * noise
 
-    def sample(self, denoise: Denoiser, mixture: Tensor, noise: Tensor, steps: int, bound: float) -> list[Tensor]:
-        """The streams of the last step of the deterministic sampler, with the residual clipped to ±`bound`."""
+    def sample(
+        self, denoise: Denoiser, mixture: Tensor, noise: Tensor, steps: int, bound: float, early: Denoiser | None = None
+    ) -> list[Tensor]:
+        """The streams of the last step of the deterministic sampler, with the residual clipped to ±`bound`.
+
+        The steps before it use the residual alone, and take it from `early` if that is given.
+        """
         residual = mixture.new_zeros(())  # it has no weight in the first state, where ᾱ = 1
         timesteps = sampling_timesteps(steps)
         for index in timesteps:
             timestep = torch.full((len(mixture),), index, device=mixture.device)
             state = self.state(mixture, residual, noise, timestep)
-            residual, *others = denoise(state, timestep)
+            residual, *others = (early if early and index != timesteps[-1] else denoise)(state, timestep)
             residual = residual.clamp(-bound, bound)
             if index != timesteps[-1]:
                 alpha, beta = self.coefficients(timestep)

@@ -75,8 +75,8 @@ class UNet(nn.Module):
         self.attention = Attention(widths[-1])
         self.after_attention = TimedBlock(widths[-1], widths[-1], time_width)
 
-    def forward(self, state: Tensor, timestep: Tensor, mixture: Tensor) -> list[Tensor]:
-        """One float32 image a stream."""
+    def forward(self, state: Tensor, timestep: Tensor, mixture: Tensor, *, residual_only: bool = False) -> list[Tensor]:
+        """One float32 image a stream. With `residual_only`, the others may be left out."""
         time = self.time(timestep)
         reduced = self.reduction > 1
         images = block_statistics(state, mixture, self.reduction) if reduced else torch.cat([state, mixture], dim=1)
@@ -89,4 +89,6 @@ class UNet(nn.Module):
         features = self.after_attention(self.attention(self.before_attention(features, time)), time)
         for stage in self.up:
             features = stage.ascend(features, time, skips)  # type: ignore[operator]
-        return [stream.leave(features, own, mixture, time) for stream, own in zip(streams, entered, strict=True)]
+        if not torch.compiler.is_compiling() and residual_only:  # it is not worth a second graph
+            streams = streams[:1]
+        return [stream.leave(features, own, mixture, time) for stream, own in zip(streams, entered, strict=False)]

@@ -83,6 +83,17 @@ def test_sampler_visits_the_forward_process_when_the_residual_is_exact():
     torch.testing.assert_close(states[1], mixture - 0.25025 * residual + 0.050025 * noise)
 
 
+def test_only_the_last_sampling_step_runs_the_reflections_head():
+    method, observation, calls = RDDM(**TINY, sampling_steps=3), seeded.batch().observation(), []
+    method.network.streams[1].head.register_forward_hook(lambda *_: calls.append(1))
+    found = method.separate(observation)
+    assert len(calls) == 1
+    forward = method.network.forward
+    method.network.forward = lambda state, timestep, mixture, **_: forward(state, timestep, mixture)
+    in_full = method.separate(observation)
+    assert found.transmission.equal(in_full.transmission) and found.reflection.equal(in_full.reflection)
+
+
 def test_sampler_clips_the_residual():
     zero = torch.zeros(1, 3, 2, 2)
     (found,) = ResidualDiffusion(0.01).sample(lambda *_: [zero + 1.7], zero, zero, steps=2, bound=1)
