@@ -16,11 +16,14 @@ from sirr_bench import Supervised
 from sirr_bench.data.stream import Draws, to_batch
 from sirr_bench.data.synthesis.assortment import Assortment
 from sirr_bench.data.synthesis.registry import RECIPES
+from sirr_bench.errors import UserError
 from sirr_bench.losses.gradient import sobel_responses
 from sirr_bench.methods.norms import GroupNorm
 from sirr_bench.methods.rddm import RDDM
+from sirr_bench.training.guards import Finite
 from tests import seeded
 from tests.running import built
+from tests.training.small import trainer
 
 BACKENDS = torch.backends
 MIXED = Assortment([recipe for name, recipe in RECIPES.items() if name != "mitsuba"], [1] * (len(RECIPES) - 1))
@@ -103,6 +106,21 @@ def test_adam_goes_on_in_another_precision_with_its_counts_where_it_needs_them(t
     resumed.load_state_dict(state)
     assert bool(resumed.param_groups[0]["fused"]) == (now == "32-true")
     assert {each["step"].device.type for each in resumed.state.values()} == {place}
+
+
+@pytest.mark.parametrize("moment", ["save", "validation", "end", "later"])
+def test_a_gpus_losses_are_read_late_but_before_they_can_do_harm(tmp_path, moment):
+    guard, method, stock = Finite(tmp_path), nn.Identity(), trainer(logger=False)
+    method.device = torch.device("cuda")
+    step = partial(guard.on_train_batch_end, stock, method)
+    step({"loss": torch.tensor(torch.nan)})
+    with pytest.raises(UserError, match="stopped being finite"):
+        {
+            "save": lambda: guard.on_save_checkpoint(stock, method, {}),
+            "validation": lambda: guard.on_validation_start(stock, method),
+            "end": lambda: guard.on_train_end(stock, method),
+            "later": lambda: [step({"loss": torch.zeros(())}) for _ in range(49)],
+        }[moment]()
 
 
 def precisions():

@@ -94,13 +94,11 @@ class SampleStream(Dataset[Draw]):
         return map(self.__getitem__, range(self.length))
 
     def __getitem__(self, index: int) -> Draw:
-        seed = derive_seed(self.seed, index)
+        seed, count = derive_seed(self.seed, index), len(self.sources)
         for _ in range(_MOST_DRAWS):
             try:
-                count = len(self.sources)
-                return self.sources[generator(seed, "source").choice(count, p=self.shares) if count > 1 else 0].draw(
-                    seed
-                )
+                place = generator(seed, "source").choice(count, p=self.shares) if count > 1 else 0
+                return self.sources[place].draw(seed)
             except Redraw as refusal:
                 seed, reason = derive_seed(seed, "again"), str(refusal)
         raise UserError(

@@ -48,9 +48,10 @@ class Finite(Callback):
         is_sound = all(tensor.isfinite().all() for tensor in [*pl_module.parameters(), *moments])
         self._require(trainer, is_sound and all((buffer < math.inf).all() for buffer in buffers))  # a mask may hold −∞
 
-    def _require(self, trainer: Trainer, is_finite: bool = True) -> None:
+    def _require(self, trainer: Trainer, is_sound: bool = True) -> None:
         losses, self._losses = self._losses, []
-        if on_any_rank(trainer, not is_finite or bool(losses and not torch.stack(losses).isfinite().all())):
+        is_finite = is_sound and (not losses or bool(torch.stack(losses).isfinite().all()))
+        if on_any_rank(trainer, not is_finite):
             raise UserError(
                 f"The loss or the weights stopped being finite by update {trainer.global_step}; the checkpoints are "
                 f"untouched. Lower the learning rate, or set --trainer.precision 32-true. "

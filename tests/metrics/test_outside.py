@@ -60,6 +60,14 @@ def test_pyiqa_from_the_command_line_to_tables_that_do_not_import_it(folders, tm
     assert source in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
+def test_pyiqa_cannot_switch_tensorfloat_on(monkeypatch):
+    from tests.metrics import peers
+
+    monkeypatch.setattr(peers.psnr_arch, "psnr", lambda *_, **__: torch.tensor(torch.backends.cudnn.allow_tf32))
+    assert sirr_bench.metrics.PyIQA("psnr")(OUTPUTS[0], TRUTHS[0]) == 0
+    assert torch.backends.cudnn.allow_tf32
+
+
 def test_pyiqa_leaves_no_trace_and_downloads_nothing_offline(tmp_path, monkeypatch):
     script = """
 import os, random, sys, warnings, numpy, torch, unittest.mock, PIL.ImageFile

@@ -101,9 +101,8 @@ class Optical(Recipe):
         scenes = [self.draw_scene(generator(seed, "scene"), height, width) for seed in seeds]
         lighting = [self.draw_lighting(generator(seed, "lighting")) for seed in seeds]
         views, camera = Views(scenes, front), ToneCurve(lighting, front)
-        exposure, without_glass = table([(each["exposure"], each["without_glass"]) for each in lighting], front).chunk(
-            2, 1
-        )
+        rows = [(drawn["exposure"], drawn["without_glass"]) for drawn in lighting]
+        exposure, without_glass = table(rows, front).chunk(2, dim=1)
         transmission, reflection = self.render(camera.light(front).mul_(exposure), lit(back, lighting), views)
         truth, gains = transmission, torch.ones(len(seeds))
         if any(drawn["without_glass"] for drawn in lighting):
