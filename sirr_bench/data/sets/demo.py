@@ -21,7 +21,7 @@ def demo_set_folder() -> Path:
     """The set's folder in the cache. Its path changes with its settings and with the code that makes it."""
     photos, recipe = find_photos("demo-test"), recipe_named("demo")
     definition = (
-        writer.describe(photos, recipe, SIZE, SEED),
+        writer.describe(photos, recipe, SIZE, SEED, colour_captions=False),
         [photo.path.stat().st_size for photo in photos],
         COUNT,
         *map(inspect.getsource, (crops, formulas, pairs, writer)),
