@@ -25,6 +25,7 @@ from sirr_bench.evaluation.identity import pixel_fingerprint
 from sirr_bench.evaluation.loop import LoopScorer
 from sirr_bench.evaluation.options import ScoringOptions
 from sirr_bench.methods import inference, optimization
+from sirr_bench.methods.norms import train_layer_norms_in_float32
 from sirr_bench.methods.optimization import DEFAULT_OPTIMIZER, LRSchedulerCallable, OptimizerCallable
 from sirr_bench.training.schedule import Schedule
 
@@ -208,6 +209,7 @@ class Method(CheckpointedModule):
         if for_training and not self._is_prepared:
             with self.keeping_loaded_weights():
                 self.prepare_training()
+            train_layer_norms_in_float32(self)
             self._is_prepared = True
         for tensor in (*self.parameters(), *self.buffers()):  # `Module.to` would fail on a 3D convolution
             if tensor.ndim == 4:

@@ -1,4 +1,4 @@
-"""A group norm that is exact on large images, and leaves half-precision features in half precision."""
+"""Norms that are exact on large images, and a group norm that leaves half-precision features in half precision."""
 
 from typing import Any
 
@@ -79,3 +79,15 @@ def _by_group(features: Tensor, groups: int) -> Tensor:
 
 def _by_channel(of_groups: Tensor, features: Tensor) -> Tensor:
     return of_groups.repeat_interleave(features.shape[1] // of_groups.shape[1], dim=1)[:, :, None, None]
+
+
+def train_layer_norms_in_float32(network: nn.Module) -> None:
+    """As CUDA's autocast does. A CPU's kernel sums their weights' gradients in bf16, and loses most of an image's."""
+    for layer in network.modules():
+        if isinstance(layer, nn.LayerNorm) and layer.elementwise_affine:
+            layer.register_forward_pre_hook(_widened)
+
+
+def _widened(layer: Any, arguments: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    is_trained = torch.is_grad_enabled() and layer.weight.requires_grad and layer.weight.dtype == torch.float32
+    return tuple(each.float() if is_trained and each.dtype == torch.bfloat16 else each for each in arguments)

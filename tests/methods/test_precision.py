@@ -9,6 +9,7 @@ from sirr_bench.methods.baselines.rdnet import RDNet
 from sirr_bench.methods.baselines.zhang import _AdaptiveActivation
 from sirr_bench.methods.ldiffer.architectures import DEBUG
 from sirr_bench.methods.ldiffer.backbone import Backbone
+from sirr_bench.methods.supervised import Supervised
 from tests.seeded import uniform
 
 
@@ -33,3 +34,11 @@ def test_residual_streams_stay_in_float32_under_autocast():
     with torch.autocast("cpu"):
         dsit.eval()(uniform(1, 3, 32, 32)), rdnet.eval()(uniform(1, 3, 32, 32))
     assert types == [torch.float32] * 2
+
+
+def test_a_layer_norms_gradient_is_summed_in_float32():
+    method = Supervised(torch.nn.LayerNorm(4))
+    method.prepare(for_training=True)
+    with torch.autocast("cpu"):
+        method.network(uniform(4096, 4).bfloat16()).sum().backward()
+    assert method.network.bias.grad.tolist() == [4096] * 4  # in bf16, 256 + 1 is 256
