@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sirr_bench.checkpoints.trust import trust as trust
     from sirr_bench.config.recording import Recorded as Recorded
     from sirr_bench.data.module import ReflectionData as ReflectionData
+    from sirr_bench.diagnosis.doctor import doctor as doctor
     from sirr_bench.errors import UserError as UserError
     from sirr_bench.evaluation.options import ScoringOptions as ScoringOptions
     from sirr_bench.evaluation.prediction import Remover as Remover
@@ -39,6 +40,7 @@ _NAMES = {
     "checkpoints.trust": ("trust",),
     "config.recording": ("Recorded",),
     "data.module": ("ReflectionData",),
+    "diagnosis.doctor": ("doctor",),
     "errors": ("UserError",),
     "evaluation.options": ("ScoringOptions",),
     "evaluation.prediction": ("Remover", "predict"),

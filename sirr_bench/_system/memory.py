@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -21,6 +22,17 @@ _CGROUPS = (
 def free_memory(root: Path = Path("/")) -> float:
     """The bytes that the machine, and the container or job, have left. Infinite on other systems, which swap."""
     return min(_allowances(root), default=math.inf)
+
+
+def peak_memory() -> float:
+    """The most bytes that this process has held. Linux's `getrusage` would count its parent's too."""
+    if sys.platform == "linux":
+        return 1024 * int(_field(Path("/proc/self/status"), r"^VmHWM:\s*(\d+)"))
+    if sys.platform == "win32":
+        return math.nan
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def _allowances(root: Path) -> Iterator[int]:

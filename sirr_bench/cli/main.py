@@ -11,6 +11,7 @@ from sirr_bench.errors import UserError
 # Each command is the module of its name in this package, with a `main(arguments) -> exit status`.
 COMMANDS = {
     "demo": "Train and test a small model in minutes, with no data and no download",
+    "doctor": "Check that this machine computes and trains correctly, and what a run would cost on it",
     "fit": "Train a method",
     "validate": "Score a checkpoint on its validation data, or on other sets",
     "test": "Score a checkpoint on test sets",

@@ -30,6 +30,12 @@ def find_config(name: str | Path, beside: Path = Path()) -> Path:
     raise UserError(f"There is no config {beside / name}, and none of that name among those shipped in {SHIPPED}.")
 
 
+def shipped_named(file: str) -> dict[str, Path]:
+    """Each method's shipped config of that name, by its folder's name."""
+    paths = [path for folder in ("experiments", "baselines") for path in sorted(SHIPPED.glob(f"{folder}/*/{file}"))]
+    return {path.parent.name: path for path in paths if path.parent.name != "shared"}
+
+
 def load_config(name: str | Path, beside: Path = Path(), _including: tuple[Path, ...] = ()) -> Config:
     """A config with its `extends` expanded. Later files win over earlier ones, and the file itself over all.
 
