@@ -1,6 +1,7 @@
 """Captions written by a rule: language that is true of each crop, and that a model of any size can learn."""
 
 import colorsys
+from collections.abc import Mapping
 
 from torch import Tensor
 
@@ -18,5 +19,5 @@ def colour_caption(crop: Tensor) -> str:
     return f"{lightness} grey" if chroma == "grey" else f"{lightness} {chroma} {hue}"
 
 
-def _word(words: dict[str, float], value: float) -> str:
+def _word(words: Mapping[str, float], value: float) -> str:
     return next(word for word, most in words.items() if value <= most)

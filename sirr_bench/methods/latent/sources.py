@@ -83,6 +83,8 @@ def reading(folder: Path, part: str) -> Iterator[Path]:
 def load_part(folder: Path, part: str, class_name: str, **options: Any) -> Any:
     """In float32, unless `options` give a type. The libraries would fill in missing weights at random: an error."""
     reader = libraries.find(class_name)
+    if class_name.startswith("transformers."):  # on a GPU it would replace layers by code that it fetches from the hub
+        options["use_kernels"] = False
     with reading(folder, part) as path:
         if not issubclass(reader, nn.Module):
             return reader.from_pretrained(path)

@@ -97,6 +97,10 @@ def test_a_damaged_backbone_is_refused(folder, damage, message):
         loaded(folder)
 
 
+def test_the_text_encoder_takes_no_code_from_the_hub():
+    assert not shared_backbone().text_encoder.use_kernels
+
+
 def test_weights_load_on_a_moved_backbone_but_not_on_another(folder):
     state = make().state_dict()
     assert {name.split(".")[0] for name in state} == {"branches", "fingerprint"}
