@@ -38,9 +38,9 @@ def against_mitsuba(clock, rounds):
         print(f"{name}, 384²: Mitsuba {slow:.2f} s, glass {fast * 1000:.1f} ms: {slow / fast:.0f}×")
 
 
-def against_training(clock, photos, steps):
+def against_training(clock, name, photos, steps):
     """The step is the forward and backward passes and the update, so it is a little shorter than `fit`'s."""
-    config = merge(load_config("rddm/light.yaml"), {"data.photos": photos})
+    config = merge(load_config(name), {"data.photos": photos})
     method, data, _ = prepare_fit(settings(config))
     optimizer = method.build_optimizer(default_precision(CPU))
     reuse_freed_memory()
@@ -66,13 +66,14 @@ def against_training(clock, photos, steps):
         made, trained = statistics.median(making), statistics.median(training)
         print(f"  {label}: {made * 1000:.1f} ms a batch, {trained * 1000:.0f} ms a step: {made / trained:.1%}")
 
-    print(f"rddm/light.yaml, {data.batch_size} × {data.crop_size}², {len(data.photographs)} photographs")
+    print(f"{name}, {data.batch_size} × {data.crop_size}², {len(data.photographs)} photographs")
     measure("first steps, which decode")
     measure("photographs in the cache")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--config", default="rddm/light.yaml")
     parser.add_argument("--photos", default="demo-train")
     parser.add_argument("--only", choices=["mitsuba", "training"])
     parser.add_argument("--rounds", type=int, default=3)
@@ -82,6 +83,6 @@ if __name__ == "__main__":
     clock = time.process_time if given.cpu_time else time.perf_counter
     print(f"{torch.get_num_threads()} threads, {default_precision(CPU)}")
     if given.only != "mitsuba":
-        against_training(clock, given.photos, given.steps)
+        against_training(clock, given.config, given.photos, given.steps)
     if given.only != "training":
         against_mitsuba(clock, given.rounds)
