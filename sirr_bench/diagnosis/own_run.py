@@ -6,6 +6,7 @@ from typing import Any
 
 from lightning.pytorch import Trainer
 
+from sirr_bench._system.environment import why_offline
 from sirr_bench._system.hardware import reuse_freed_memory
 from sirr_bench.config.sections import FIT
 from sirr_bench.config.settings import Settings
@@ -15,12 +16,14 @@ from sirr_bench.diagnosis.report import Finding
 from sirr_bench.diagnosis.stopwatch import MOST_UPDATES, Stopwatch
 from sirr_bench.preflight import Needs
 from sirr_bench.training.fit import fit
+from sirr_bench.training.trainer import quietly
 
 #: Each takes about 80 bytes in the comparison with float64, and more time than a check should.
 MOST_PARAMETERS = 5e7
+_DATA = ("photographs", "training pairs", "validation set")
 #: By how the names of lacking things start: what takes their place in the measurement, at about the same cost.
 _STAND_INS: dict[tuple[str, ...], tuple[str, dict[str, Any]]] = {
-    ("photographs", "training pairs", "validation set"): (
+    _DATA: (
         "The demo's photographs stood in for its data.",
         {"data.photos": "demo-train", "data.synthetic_weight": 1, "data.pairs": None, "data.val": None},
     ),
@@ -45,14 +48,17 @@ def read(_: str, request: Request) -> list[Finding]:
     return []
 
 
+@quietly()
 def measure(name: str, request: Request) -> list[Finding]:
     settings = _settings(request)
     lacking = _lacking(settings)
     findings = [Finding("name", settings.name), Finding("lacks", "; ".join(lacking) or "nothing")]
     stand_ins = {x: y for x, y in _STAND_INS.items() if any(what.startswith(x) for what in lacking)}
+    if "data" in settings.objects:
+        stand_ins.pop(_DATA, None)
     if settings.build("model").is_inference_only:
         return [*findings, Finding(name, "The method is not trained here.", "skipped")]
-    if any("data" in settings.objects or not what.startswith(sum(stand_ins, ())) for what in lacking):
+    if not all(what.startswith(sum(stand_ins, ())) for what in lacking):
         return [*findings, Finding(name, "It cannot start without those. `fit` says how to get them.", "skipped")]
     given = settings.parsed.trainer
     planned = Trainer(accelerator=given.accelerator, devices=given.devices, num_nodes=given.num_nodes, barebones=True)
@@ -80,10 +86,10 @@ def check(name: str, request: Request, device: str, formats: list[str]) -> list[
     settings = _settings(request)
     try:
         if (count := settings.build("model").parameter_counts()[1]) > MOST_PARAMETERS:
-            return [Finding(name, f"{count:,} parameters are too many for float64. Try it narrower.", "skipped")]
+            return [Finding(name, f"{count:,} parameters are too many for float64. Narrow it to check it.", "skipped")]
         reference = Reference(prepared(settings))
     except Exception as error:  # a user's code may need a Trainer or a GPU, and its weights may be absent
-        cause = f"{type(error).__name__}: {error}".partition("\n")[0]
+        cause = f"{type(error).__name__}: {error}".partition("\n")[0].replace(why_offline(), "Nothing is downloaded")
         return [Finding(name, f"It does not run alone in float64 on the CPU. {cause}", "skipped")]
     return [reference.check(name, device, formats)]
 

@@ -2,7 +2,7 @@
 
 No fixed tolerance serves: in bf16, a healthy gradient behind ReLUs, or one whose terms cancel, can be wholly wrong,
 while its neighbour has two good digits. So each tensor is also allowed a multiple of what float64's own answer moves
-when each value on the way to it is nudged by one rounding.
+when each value on the way to it is nudged by a few roundings.
 """
 
 import math
@@ -20,7 +20,8 @@ Tensors = dict[str, Tensor]
 Norms = dict[str, float]
 
 ROUNDINGS = 16  # a relative error of this many needs no excuse
-MARGIN = 4  # over the largest move
+REACH = 4  # roundings in a nudge, so that nudges often cross any kink that rounding can
+MARGIN = 2  # over the largest move
 NUDGES = 16  # enough that none of thousands of tensors moves too little by chance
 
 
@@ -73,11 +74,11 @@ def is_real(value: Any) -> bool:
 
 
 def nudging(unit: float, draw: int) -> Callable[[Tensor], Tensor]:
-    """What moves each value of a tensor by up to one rounding.
+    """What moves each value of a tensor by up to `REACH` roundings.
 
     Each odd draw mirrors the one before, so a value that lies at a ReLU's kink is seen on both sides of it.
     """
-    generator, reach = torch.Generator().manual_seed(draw // 2), unit * (-1) ** draw
+    generator, reach = torch.Generator().manual_seed(draw // 2), REACH * unit * (-1) ** draw
 
     def nudged(value: Tensor) -> Tensor:
         return value * torch.rand(value.shape, generator=generator).double().mul_(2 * reach).add_(1 - reach)

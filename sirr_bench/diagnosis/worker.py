@@ -95,6 +95,8 @@ def _death(status: int) -> str:
 
 def _serve(folder: Path) -> None:
     faulthandler.enable()
+    with suppress(OSError):  # if a run does not fit in memory, Linux kills this process and no other of the user's
+        Path("/proc/self/oom_score_adj").write_text("1000")
     while sys.stdin.buffer.read(1):
         answer: tuple[Any, str, bool]
         try:
