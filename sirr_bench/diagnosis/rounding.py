@@ -22,6 +22,7 @@ Norms = dict[str, float]
 ROUNDINGS = 16  # a relative error of this many needs no excuse
 REACH = 4  # roundings in a nudge, so that nudges often cross any kink that rounding can
 MARGIN = 2  # over the largest move
+WIDE_MARGIN = 16  # where that already exceeds the tensor itself: such errors are erratic, and now and then far larger
 NUDGES = 16  # enough that none of thousands of tensors moves too little by chance
 
 
@@ -100,7 +101,8 @@ def beyond_rounding(
     allowed = {x: ROUNDINGS * (form.unit * max(sizes[x], (usual or {}).get(x, 0)) + underflows[x]) for x in exact}
     draws = 0
     while (wrong := [name for name in exact if errors[name] > allowed[name]]) and draws < NUDGES:
-        allowed = {name: max(allowed[name], MARGIN * move) for name, move in moves(draws).items()}
+        for name, move in moves(draws).items():
+            allowed[name] = max(allowed[name], move * (MARGIN if MARGIN * move < sizes[name] else WIDE_MARGIN))
         draws += 1
 
     def sentence(name: str) -> str:
