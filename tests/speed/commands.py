@@ -13,7 +13,7 @@ from pathlib import Path
 from PIL import Image
 from skimage import data
 
-from tests.running import FAST_METRICS, last, run, write_pairs
+from tests.running import FAST_METRICS, last, write_pairs
 from tests.speed.timing import race
 
 # A child starts with its parent's peak memory, so a small process stands in between.
@@ -60,7 +60,7 @@ def job_list(root, scale):
 def start_up(root, given):
     """`predict` of one photograph by the bundled model, beside the import that it cannot do without."""
     Image.fromarray(data.coffee()).save(root / "photo.jpg")
-    run("score", "--dataset", write_pairs(root / "pairs", 20), *FAST_METRICS, "--out", root / "results")
+    measured("score", "--dataset", write_pairs(root / "pairs", 20), *FAST_METRICS, "--out", root / "results")
     predict = ("predict", "--input", root / "photo.jpg", "--out", root / "cleaned", "--overwrite")
     commands = {
         "import lightning": ("-c", "import lightning"),

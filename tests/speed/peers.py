@@ -111,6 +111,7 @@ def plain(method):
 def toolbox(name):
     """A module of the `xreflection` package, whose __init__ files need dependencies that it does not declare."""
     if "xreflection" not in sys.modules:
+        assert find_spec("xreflection"), "This peer is in the xreflection package, which `make speed` installs."
         root = Path(find_spec("xreflection").origin).parent
         for folder in ("", "archs", "models", "utils"):
             package = types.ModuleType(f"xreflection.{folder}".rstrip("."))

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 
 def conv(before: int, after: int, kernel: int = 3, stride: int = 1, dilation: int = 1, bias: bool = True) -> nn.Conv2d:
@@ -55,7 +56,11 @@ class ConvLstm(nn.Module):
         self.gates = conv(2 * width, 4 * width)
 
     def forward(self, features: Tensor, memory: Memory | None) -> Memory:
-        hidden, cell = memory or (torch.zeros_like(features),) * 2
-        admit, keep, candidate, emit = self.gates(torch.cat([features, hidden], dim=1)).chunk(4, dim=1)
-        cell = keep.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
+        if memory:
+            gates = self.gates(torch.cat([features, memory[0]], dim=1))
+        else:  # both states are zero
+            gates = F.conv2d(features, self.gates.weight[:, : features.shape[1]], self.gates.bias, padding=1)
+        admit, keep, candidate, emit = gates.chunk(4, dim=1)
+        cell = admit.sigmoid() * candidate.tanh()
+        cell = keep.sigmoid() * memory[1] + cell if memory else cell
         return emit.sigmoid() * cell.tanh(), cell

@@ -10,6 +10,7 @@ from sirr_bench.methods.baselines.backbones import Swin
 from sirr_bench.methods.baselines.blocks import conv
 from sirr_bench.methods.baselines.streams import GatedBlock, Spatial, gated_blocks, halving, one_stream
 from sirr_bench.methods.baselines.windows import WindowAttention
+from sirr_bench.methods.linear import replace_linear_layers
 
 _HEADS = (1, 2, 4, 8, 8)  # from full size to a sixteenth
 
@@ -62,6 +63,7 @@ class DSIT(Recorded, nn.Module):
         self.decoders = nn.ModuleList(map(decoder, (4, 3, 2, 1, 0), blocks))
         self.head = Spatial(conv(width, 3))
         self.residue = nn.Sequential(GatedBlock(width, scales=(1, 1)), Spatial(conv(width, 3)), nn.Tanh())
+        replace_linear_layers(self)
 
     def forward(self, mixture: Tensor) -> Estimate:
         skips = [self.stem(one_stream(mixture))]

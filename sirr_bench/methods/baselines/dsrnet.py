@@ -12,6 +12,7 @@ from sirr_bench.losses.term import Estimate
 from sirr_bench.losses.vgg import FIRST_RELUS, Vgg
 from sirr_bench.methods.baselines.blocks import conv
 from sirr_bench.methods.baselines.streams import GatedBlock, Spatial, doubling, gated_blocks, halving, one_stream
+from sirr_bench.methods.linear import replace_linear_layers
 
 
 class DSRNetwork(Recorded, nn.Module):
@@ -52,6 +53,7 @@ class DSRNetwork(Recorded, nn.Module):
         self.decoders = nn.ModuleList(map(blocks, reversed(widths), decoder))
         self.head = Spatial(conv(width, 3))
         self.residue = _Residue(width, *residue)
+        replace_linear_layers(self)
 
     def forward(self, mixture: Tensor) -> Estimate:
         streams = self.pyramid(mixture, self.vgg(mixture))

@@ -8,6 +8,7 @@ from sirr_bench.errors import require
 from sirr_bench.losses.term import Estimate
 from sirr_bench.methods.baselines.backbones import FocalNet, RateEstimator
 from sirr_bench.methods.baselines.streams import GatedBlock, Spatial, doubling, gated_blocks, halving, one_stream
+from sirr_bench.methods.linear import replace_linear_layers
 
 _FIRST_SCALE = 1e-6
 _LEAST_KEPT = 1e-3
@@ -55,6 +56,7 @@ class RDNet(Recorded, nn.Module):
         self.adapters = nn.ModuleList(nn.Linear(backbone_width << level, width << level) for level in (0, 0, 1, 2, 3))
         self.estimator = RateEstimator(backbone_weights, estimator_width, estimator_blocks)
         self.register_buffer("transmission_first", torch.tensor(False))
+        replace_linear_layers(self)
 
     def forward(self, mixture: Tensor) -> Estimate:
         maps = zip(self.adapters, self.backbone(mixture), strict=True)

@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+_SCORES_AT_ONCE = 2**22
+
 
 class WindowAttention(nn.Module):
     """Each head adds a learned bias for every offset between two tokens. Windows at the edge are padded with zeros.
@@ -75,7 +77,15 @@ def _tokens(tiles: Tensor) -> Tensor:
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
-    """The CPU's fused kernel has no gradient for a bias, and torch's fallback for it is slower than this."""
-    if bias.requires_grad and bias.device.type == "cpu":
-        return ((query * query.shape[-1] ** -0.5) @ key.mT).add_(bias).softmax(dim=-1) @ value
+    """The CPU's fused kernel has no gradient for a bias, and is no faster in bf16 than in float32."""
+    if bias.is_cpu and bias.requires_grad:
+        return _attend_unfused(query, key, value, bias)
+    if bias.is_cpu and bias.dtype == torch.bfloat16 and not torch.compiler.is_compiling():
+        windows = max(1, _SCORES_AT_ONCE // bias[0].numel())
+        parts = (each.split(windows) for each in (query, key, value, bias.expand(len(query), -1, -1, -1)))
+        return torch.cat(list(map(_attend_unfused, *parts)))
     return F.scaled_dot_product_attention(query, key, value, bias)
+
+
+def _attend_unfused(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+    return ((query * query.shape[-1] ** -0.5) @ key.mT).add_(bias).softmax(dim=-1) @ value

@@ -4,8 +4,10 @@ import pytest
 import torch
 from torch.nn import functional as F
 
+from sirr_bench.methods.baselines import windows
 from sirr_bench.methods.baselines.hypercolumn import HypercolumnConv
 from sirr_bench.methods.baselines.zhang import ZhangNetwork
+from sirr_bench.methods.linear import Linear
 from tests.seeded import seed_weights, uniform
 
 
@@ -25,6 +27,27 @@ def test_the_hypercolumn_need_not_exist(kernel, mode):
         for output in (layer(maps), plain)
     )
     torch.testing.assert_close(found, expected)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_a_linear_layer_may_run_as_a_convolution(bias):
+    layer, features = seed_weights(Linear(48, 20, bias)), uniform(2, 48, 19, 23).movedim(1, -1).requires_grad_()
+    found, expected = (
+        [output, *torch.autograd.grad(output.square().mean(), [features, *layer.parameters()])]
+        for output in (layer(features), F.linear(features, layer.weight, layer.bias))
+    )
+    torch.testing.assert_close(found, expected, atol=1e-5, rtol=1e-5)
+
+
+@torch.no_grad()
+@pytest.mark.parametrize("shift", [0, 2])
+def test_windows_may_attend_a_few_at_a_time(monkeypatch, shift):
+    monkeypatch.setattr(windows, "_SCORES_AT_ONCE", 5 * 2 * 16**2)
+    layer, streams = seed_weights(windows.WindowAttention(8, 2, 4)), 4 * uniform(1, 2, 10, 15, 8) - 2
+    shifted = (shift, windows.wrap_mask(streams, 4, shift)) if shift else ()
+    with torch.autocast("cpu", torch.bfloat16):
+        found = layer(streams, *shifted)
+    torch.testing.assert_close(found.float(), layer(streams, *shifted), atol=0.02, rtol=0)
 
 
 @torch.no_grad()
