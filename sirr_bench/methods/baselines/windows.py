@@ -33,7 +33,10 @@ class WindowAttention(nn.Module):
         attended = _attend(query, key, value, bias if mask is None else bias + mask.to(bias.dtype))
         merged = attended.transpose(1, 2).reshape(tiles.shape).permute(0, 4, 1, 2, 5, 3, 6, 7).reshape(padded.shape)
         merged = merged.roll((shift, shift), (2, 3)) if shift else merged
-        return self.proj(merged[:, :, :height, :width].contiguous())  # or it would be one small product a row
+        cropped = merged[:, :, :height, :width]
+        if torch.compiler.is_compiling():  # asking whether it is contiguous would tie the graph to such sizes
+            cropped = cropped.clone(memory_format=torch.contiguous_format)
+        return self.proj(cropped.contiguous())  # or it would be one small product a row
 
     def _bias(self, dtype: torch.dtype) -> Tensor:
         """1 × heads × tokens × tokens. Along each axis, a query's row is a stretch of the table read backwards."""
