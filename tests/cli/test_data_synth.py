@@ -2,12 +2,14 @@ import json
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 
 from sirr_bench.cli.main import main
 from sirr_bench.data.module import ReflectionData
 from sirr_bench.data.photos import find_photos
 from sirr_bench.data.sets.layouts import read_folder
+from sirr_bench.data.synthesis.colour_captions import colour_caption
 from sirr_bench.data.synthesis.preview import GAP, HEADING
 from sirr_bench.data.synthesis.writer import SETTINGS
 from sirr_bench.images import read_pixels, to_pixels
@@ -40,6 +42,10 @@ def test_colour_captions_describe_each_layer_in_a_set_and_in_training(tmp_path):
     assert [sample.prompt for sample in samples] == [
         captions[tuple(read_pixels(s.transmission)[0, 0])] for s in samples
     ]
+
+
+def test_a_white_crop_has_a_colour_caption():
+    assert colour_caption(torch.full((3, 257, 257), 255, dtype=torch.uint8)) == "very light grey"
 
 
 def test_workers_growing_and_repair_all_give_the_same_files(tmp_path):

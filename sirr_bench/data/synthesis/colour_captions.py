@@ -13,7 +13,7 @@ HUE = {"red": 15, "orange": 45, "yellow": 70, "green": 160, "cyan": 195, "blue":
 
 def colour_caption(crop: Tensor) -> str:
     """The mean colour of a uint8 3×H×W crop, such as "dark dull green" or "light grey"."""
-    colour = (crop.float().mean((1, 2)) / 255).tolist()
+    colour = (crop.double().mean((1, 2)) / 255).tolist()  # in float32, white can come out above 1
     lightness, chroma = _word(LIGHTNESS, sum(colour) / 3), _word(CHROMA, max(colour) - min(colour))
     hue = _word(HUE, 360 * colorsys.rgb_to_hsv(*colour)[0])
     return f"{lightness} grey" if chroma == "grey" else f"{lightness} {chroma} {hue}"
