@@ -50,6 +50,11 @@ class Backbone(nn.Module):
             f"The backbone in {folder} is not of Stable Diffusion 1.5's kind: L-DiffER needs a U-Net that predicts the "
             f"noise or v over {TIMESTEPS} timesteps from one latent and one text encoder. Choose another backbone.",
         )
+        require(
+            backbone.scheduler.alphas_cumprod[-1] > 0,
+            f"The backbone in {folder} leaves no signal at its last timestep (rescale_betas_zero_snr), and L-DiffER's "
+            "Eq. 3 divides by that. Choose another backbone.",
+        )
         require_vocabulary(backbone.tokenizer, backbone.text_encoder, folder)
         return backbone
 

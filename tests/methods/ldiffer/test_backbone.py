@@ -89,6 +89,7 @@ def test_stable_diffusions_layout_loads_from_the_hub_cache(hub_cache, folder):
             "lacks 1 weights",
         ),
         (lambda folder: edit_json(folder / "scheduler/scheduler_config.json", prediction_type="sample"), "kind"),
+        (lambda folder: edit_json(folder / "scheduler/scheduler_config.json", rescale_betas_zero_snr=True), "signal"),
     ],
 )
 def test_a_damaged_backbone_is_refused(folder, damage, message):
