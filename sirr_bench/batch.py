@@ -6,7 +6,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
-from sirr_bench._system.deferred import Deferred
+from sirr_bench._system.deferred import Deferred, HasDeferred
 from sirr_bench.errors import require
 
 
@@ -21,7 +21,7 @@ class Observation:
 
 
 @dataclass
-class Batch:
+class Batch(HasDeferred):
     """Mixtures with their ground truth."""
 
     mixture: Tensor
@@ -60,13 +60,10 @@ class Batch:
 
     def to(self, *args: Any, **kwargs: Any) -> Self:
         """As `Tensor.to`, for moving to a device."""
-        moved: dict[str, Any] = {
-            name: value.to(*args, **kwargs) for name, value in vars(self).items() if isinstance(value, Tensor)
-        }
-        return type(self)(**vars(self) | moved)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in vars(self)}
+        moved = object.__new__(type(self))  # `copy` and `replace` would read the deferred fields
+        for name, value in vars(self).items():
+            setattr(moved, name, value.to(*args, **kwargs) if isinstance(value, Tensor) else value)
+        return moved
 
 
 @dataclass

@@ -9,10 +9,13 @@ from threading import Barrier
 import pytest
 import torch
 from kornia.filters import spatial_gradient
+from lightning.pytorch.callbacks import ModelCheckpoint
+from lightning_utilities import apply_to_collection
 from torch import nn
 from torch.overrides import TorchFunctionMode
 
 from sirr_bench import Supervised
+from sirr_bench._system.float32 import full_float32
 from sirr_bench.data.stream import Draws, to_batch
 from sirr_bench.data.synthesis.assortment import Assortment
 from sirr_bench.data.synthesis.registry import RECIPES
@@ -72,6 +75,23 @@ def test_a_batch_gives_each_row_its_own_caption_and_parameters_however_late_they
     assert batch.parameters == [first, {}, *others]
 
 
+def test_captions_are_those_of_the_mixtures_as_they_were_made():
+    batch = to_batch(draws(1, 16, "cpu"), RECIPES["linear"])
+    batch.mixture.zero_()
+    assert batch.negative_prompts == ["a lamp"]
+
+
+def test_batches_and_layers_serve_as_plain_dataclasses():
+    batch = to_batch(draws(1, 16, "cpu"), RECIPES["glass"])
+    batch.weight = torch.ones(1)  # as a user's hook may add
+    assert batch.to("meta").weight.is_meta
+    layers = RECIPES["glass"](batch.transmission, batch.reflection, [0])
+    assert pickle.loads(pickle.dumps(layers)).parameters == layers.parameters
+    for each in (batch, layers):
+        halved = apply_to_collection(each, torch.Tensor, torch.Tensor.half)
+        assert (halved.mixture.dtype, halved.parameters) == (torch.float16, each.parameters)
+
+
 @pytest.mark.parametrize("folder", ["rddm", "ldiffer", "compact", "baselines/corrn", "baselines/ibcln"])
 def test_no_loss_waits_for_the_device_or_pools_with_padding(without_autocast, folder):
     method = built(f"{folder}/debug.yaml")
@@ -123,6 +143,13 @@ def test_a_gpus_losses_are_read_late_but_before_they_can_do_harm(tmp_path, momen
         }[moment]()
 
 
+def test_a_gpus_losses_are_read_at_once_if_weights_are_saved_alone(tmp_path):
+    stock, method = trainer(logger=False, callbacks=[ModelCheckpoint(tmp_path, save_weights_only=True)]), nn.Identity()
+    method.device = torch.device("cuda")
+    with pytest.raises(UserError, match="stopped being finite"):
+        Finite(tmp_path).on_train_batch_end(stock, method, {"loss": torch.tensor(torch.nan)})
+
+
 def precisions():
     return [each.fp32_precision for each in (BACKENDS.cudnn.conv, BACKENDS.cuda.matmul, BACKENDS.mkldnn.matmul)]
 
@@ -166,6 +193,13 @@ def test_inference_is_in_full_float32_and_training_as_the_user_chose(default_swi
     method.losses(seeded.batch())
     assert set(seen[0]) <= {"none", "ieee"}
     assert seen[1] == chosen
+
+
+def test_what_a_library_switches_on_for_a_while_is_not_left_on(default_switches):
+    BACKENDS.cudnn.allow_tf32 = False
+    with full_float32(), BACKENDS.cudnn.flags(allow_tf32=True), full_float32():  # as around a metric of pyiqa
+        assert not BACKENDS.cudnn.allow_tf32
+    assert not BACKENDS.cudnn.allow_tf32
 
 
 def test_tensorfloat_stays_off_until_the_last_thread_is_done():

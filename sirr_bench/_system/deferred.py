@@ -1,7 +1,8 @@
 """A dataclass field whose value is worked out only if it is read."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from dataclasses import MISSING
+from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
 
@@ -17,8 +18,15 @@ class Deferred(Generic[Value]):
 
     def __get__(self, holder: object, owner: type) -> Value:
         if holder is None:
-            raise AttributeError(self.name)  # which tells `dataclass` that there is no default
+            return MISSING  # type: ignore[return-value]  # which tells `dataclass` that there is no default
         held = vars(holder)
         if callable(held[self.name]):
             held[self.name] = held[self.name]()
         return held[self.name]
+
+
+class HasDeferred:
+    """Pickles and copies hold the values, since the functions cannot be pickled."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in vars(self)}

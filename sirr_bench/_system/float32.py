@@ -23,8 +23,9 @@ def full_float32() -> Iterator[None]:
     """The switches are the whole process's, so they are put back when the last thread leaves."""
     global _users
     with _LOCK:
+        # What a later user finds switched on is a library's doing, as under `cudnn.flags`, and not to be put back.
+        _switch_off_rounding(ExitStack() if _users else _UNDOING)
         _users += 1
-        _switch_off_rounding()
     try:
         yield
     finally:
@@ -39,16 +40,16 @@ def set_until_closed(stack: ExitStack, owner: object, name: str, value: object) 
     setattr(owner, name, value)
 
 
-def _switch_off_rounding() -> None:
+def _switch_off_rounding(undoing: ExitStack) -> None:
     """torch has two sets of switches. Libraries still read the older, which raise if the newer disagree with them."""
     with suppress(RuntimeError):
         if _BACKENDS.cudnn.allow_tf32:
-            set_until_closed(_UNDOING, _BACKENDS.cudnn, "allow_tf32", False)
+            set_until_closed(undoing, _BACKENDS.cudnn, "allow_tf32", False)
     with suppress(RuntimeError):
         if (chosen := torch.get_float32_matmul_precision()) != "highest":
-            set_until_closed(_UNDOING, _BACKENDS.mkldnn.matmul, "fp32_precision", "ieee")  # the next line overwrites it
-            _UNDOING.callback(torch.set_float32_matmul_precision, chosen)
+            set_until_closed(undoing, _BACKENDS.mkldnn.matmul, "fp32_precision", "ieee")  # the next line overwrites it
+            undoing.callback(torch.set_float32_matmul_precision, chosen)
             torch.set_float32_matmul_precision("highest")
     for level in _LEVELS:
         if level.fp32_precision not in ("none", "ieee"):
-            set_until_closed(_UNDOING, level, "fp32_precision", "ieee")
+            set_until_closed(undoing, level, "fp32_precision", "ieee")

@@ -119,14 +119,14 @@ def to_batch(draws: Draws, recipe: Recipe) -> Batch:
         index = to_device(rows, device) if layers else slice(None)
         _, front, back = draws.layers[index].unbind(1)
         mixed = synthesise(recipe, front, back, [draws.seeds[row] for row in rows])
+        captions = visible_captions(mixed, [draws.negative_prompts[row] for row in rows])
         made = [mixed.mixture, mixed.transmission, mixed.reflection]
         for layer, synthetic in zip(layers, made, strict=False):
             layer[index] = synthetic
         layers = layers or made
 
     def negative_prompts() -> list[str]:
-        captions = [draws.negative_prompts[row] for row in rows]
-        visible = dict(zip(rows, visible_captions(mixed, captions) if rows else [], strict=True))
+        visible = dict(zip(rows, captions() if rows else [], strict=True))
         return [visible.get(row, caption) for row, caption in enumerate(draws.negative_prompts)]
 
     def parameters() -> list[dict[str, float]]:

@@ -32,7 +32,9 @@ class Finite(Callback):
         if (loss := (outputs or {}).get("loss")) is not None:
             self._losses.append(loss.detach())
         self._batches += 1
-        if pl_module.device.type == "cpu" or self._batches % UNREAD_BATCHES == 0:
+        # Lightning saves weights alone without calling `on_save_checkpoint`.
+        saves_unasked = any(getattr(each, "save_weights_only", False) for each in trainer.checkpoint_callbacks)
+        if pl_module.device.type == "cpu" or saves_unasked or self._batches % UNREAD_BATCHES == 0:
             self._require(trainer)
 
     def on_validation_start(self, trainer: Trainer, pl_module: LightningModule) -> None:

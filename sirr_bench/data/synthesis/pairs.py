@@ -1,7 +1,7 @@
 """From photographs to samples, in two halves: cropping for the dataloader's workers, and mixing for the device."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -102,12 +102,12 @@ def synthesise(recipe: Recipe, front: Tensor, back: Tensor, seeds: Sequence[int]
     return Layers(mixture, transmission, reflection, lambda: [drawn for part in parts for drawn in part.parameters])
 
 
-def visible_captions(layers: Layers, captions: Sequence[str]) -> list[str]:
-    """Those of the reflections that can be seen, and "" for the others."""
+def visible_captions(layers: Layers, captions: Sequence[str]) -> Callable[[], list[str]]:
+    """What reads those of the reflections that can be seen now, and "" for the others. Only that waits for a GPU."""
     if not any(captions):
-        return list(captions)
-    visible = (visibility(layers) >= FAINTEST_VISIBLE).tolist()
-    return [caption if seen else "" for caption, seen in zip(captions, visible, strict=True)]
+        return lambda: list(captions)
+    visible = visibility(layers) >= FAINTEST_VISIBLE
+    return lambda: [caption if seen else "" for caption, seen in zip(captions, visible.tolist(), strict=True)]
 
 
 def visibility(layers: Layers) -> Tensor:
@@ -123,4 +123,4 @@ def draw_samples(recipe: Recipe, pairs: Sequence[PhotoPair], seeds: Sequence[int
     """The layers of pairs as they were drawn, on the CPU, and their reflections' captions."""
     front, back = torch.stack([pair.front for pair in pairs]), torch.stack([pair.back for pair in pairs])
     layers = synthesise(recipe, front, back, seeds)
-    return layers, visible_captions(layers, [pair.negative_prompt for pair in pairs])
+    return layers, visible_captions(layers, [pair.negative_prompt for pair in pairs])()

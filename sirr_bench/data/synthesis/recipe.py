@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from torch import Tensor
 
-from sirr_bench._system.deferred import Deferred
+from sirr_bench._system.deferred import Deferred, HasDeferred
 
 #: The fields of `Layers` that are images.
 IMAGES = "mixture", "transmission", "reflection"
 
 
 @dataclass
-class Layers:
+class Layers(HasDeferred):
     mixture: Tensor
     transmission: Tensor
     reflection: Tensor
