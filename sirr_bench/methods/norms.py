@@ -57,12 +57,17 @@ class _SummedInCascade(torch.autograd.Function):
         squares = (features - centre).square_()
         inverse_deviation = (_by_group(squares, groups) + epsilon).rsqrt()
         ctx.save_for_backward(features, mean, inverse_deviation, weight)
+        ctx.by_torch = lambda given, gain, offset: F.group_norm(given.contiguous(), groups, gain, offset, epsilon)
         gain = _by_channel(inverse_deviation, features) * weight[:, None, None]
         return torch.addcmul(bias[:, None, None] - centre * gain, features, gain, out=squares)
 
     @staticmethod
     def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, Tensor, Tensor, None]:
         features, mean, inverse_deviation, weight = ctx.saved_tensors
+        if torch.is_grad_enabled():  # for a second derivative, which the kernel below lacks
+            pull_back = torch.func.vjp(ctx.by_torch, features, weight, torch.zeros_like(weight))[1]
+            of_features, of_weight, of_bias = pull_back(gradients[0].contiguous())
+            return of_features, None, of_weight, of_bias, None
         gradient = gradients[0].contiguous(memory_format=torch.channels_last)
         sizes = *features.shape[:2], features.shape[2:].numel(), mean.shape[1]
         centred = features - _by_channel(mean, features)  # or the kernel would subtract two large sums

@@ -20,3 +20,15 @@ def test_a_large_pale_image_and_its_gradients_are_exact_and_keep_their_layout(af
     assert found[0].is_contiguous(memory_format=torch.channels_last)
     for ours, exact in zip(found, results(nn.GroupNorm, features.double()), strict=True):
         assert (ours - exact).abs().max() < 3e-4 * exact.abs().max()
+
+
+def test_a_penalty_on_a_large_images_gradient_has_torchs_own_gradients():
+    def results(kind, features):
+        norm = seed_weights(kind(2, 4)).to(features.dtype)
+        (gradient,) = torch.autograd.grad(norm(features.requires_grad_()).pow(3).sum(), features, create_graph=True)
+        return torch.autograd.grad(gradient.square().sum(), [features, *norm.parameters()])
+
+    features = uniform(1, 4, 130, 130)
+    found = results(GroupNorm, features.contiguous(memory_format=torch.channels_last))
+    for ours, exact in zip(found, results(nn.GroupNorm, features.double()), strict=True):
+        assert (ours - exact).abs().max() < 3e-4 * exact.abs().max()
