@@ -3,11 +3,13 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import sirr_bench
 from sirr_bench.cli.main import main
+from sirr_bench.diagnosis.stopwatch import Stopwatch
 from tests.running import files, refusal, write_pairs
 
 # A kernel that shifts its gradient for channels-last inputs, as CUDA's did in torch 2.11 to 2.13, and a wrong SSIM.
@@ -118,3 +120,13 @@ def test_mistakes_are_told_before_any_check(capsys):
 def test_its_own_process_does_without_torch():
     code = "import sys, sirr_bench.cli.doctor; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[1]).returncode == 0
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_a_long_first_update_ends_the_measurement_unless_it_was_compiling(is_compiled):
+    stopwatch = Stopwatch(is_compiled=is_compiled)
+    trainer = SimpleNamespace(precision="32-true", num_training_batches=1, accumulate_grad_batches=1, global_step=1)
+    stopwatch.on_train_start(trainer, SimpleNamespace(device="cpu"))
+    stopwatch.times[0] -= 200
+    stopwatch.on_train_batch_end(trainer, None)
+    assert trainer.should_stop != is_compiled

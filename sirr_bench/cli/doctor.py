@@ -10,7 +10,7 @@ from sirr_bench.diagnosis.doctor import Request, doctor, examine
 
 def main(arguments: Sequence[str]) -> int:
     parser = command_parser("doctor")
-    parser.add_argument("--config", help="A run to measure, and whose method to check. Any option of `fit` may follow.")
+    parser.add_argument("--config", help="A run to measure, and whose method to check. Any of its settings may follow.")
     parts = "methods, a method's folder, metrics, resume, ranks, inventory and config"
     parser.add_argument("--only", type=list[str] | str | None, help=f"As in '[rddm, metrics]'. The parts are {parts}.")
     add_flat_options(parser, doctor, ["timeout"])

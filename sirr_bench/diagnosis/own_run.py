@@ -62,7 +62,7 @@ def measure(name: str, request: Request) -> list[Finding]:
         return [*findings, Finding(name, "It cannot start without those. `fit` says how to get them.", "skipped")]
     given = settings.parsed.trainer
     planned = Trainer(accelerator=given.accelerator, devices=given.devices, num_nodes=given.num_nodes, barebones=True)
-    stopwatch = Stopwatch()
+    stopwatch = Stopwatch(is_compiled=settings.parsed.compile)
     changes = _BRIEFLY | {key: value for _, values in stand_ins.values() for key, value in values.items()}
     changes |= {
         "trainer.callbacks": [stopwatch],

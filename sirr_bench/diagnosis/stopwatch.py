@@ -18,6 +18,9 @@ ENOUGH_SECONDS = 20
 class Stopwatch(Callback):
     """It stops the run once it has seen enough. The first half of the updates only warms up."""
 
+    def __init__(self, *, is_compiled: bool) -> None:
+        self.enough_for_one = math.inf if is_compiled else 5 * ENOUGH_SECONDS  # the first update would time a compiler
+
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self.device, self.precision, self.times = pl_module.device, trainer.precision, [time.perf_counter()]
         self.updates_per_epoch = trainer.num_training_batches / trainer.accumulate_grad_batches
@@ -26,7 +29,7 @@ class Stopwatch(Callback):
         if trainer.global_step == len(self.times):
             torch.get_device_module(self.device).synchronize()
             self.times.append(time.perf_counter())
-            enough = ENOUGH_SECONDS if trainer.global_step > 1 else 5 * ENOUGH_SECONDS
+            enough = ENOUGH_SECONDS if trainer.global_step > 1 else self.enough_for_one
             trainer.should_stop = self.times[-1] - self.times[0] > enough
 
     def lines(self, updates: float) -> list[str]:
