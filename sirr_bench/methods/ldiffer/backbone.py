@@ -16,6 +16,7 @@ from sirr_bench.methods.latent.sources import load_part
 from sirr_bench.methods.latent.stand_ins import letter_vocabulary, signed_uniform
 from sirr_bench.methods.ldiffer.architectures import SCHEDULER, Architecture
 from sirr_bench.methods.ldiffer.diffusion import TIMESTEPS, Diffusion
+from sirr_bench.methods.linear import Linear, replace_linear_layers
 
 #: The subfolders of a backbone, and the class that reads each.
 PARTS = {
@@ -25,6 +26,8 @@ PARTS = {
     "tokenizer": "transformers.CLIPTokenizer",
     "scheduler": "diffusers.DDIMScheduler",
 }
+#: Not the VAE's doubling convolution, which adds up its weights before they are rounded.
+_ROUNDED_LAYERS = nn.Conv2d, nn.Linear, Linear
 
 
 class Backbone(nn.Module):
@@ -34,6 +37,7 @@ class Backbone(nn.Module):
         super().__init__()
         self.autoencoder, self.unet, self.text_encoder = Autoencoder(vae), unet, text_encoder
         self.tokenizer, self.scheduler, self.folder = tokenizer, scheduler, folder
+        replace_linear_layers(unet)
         self.diffusion = Diffusion(scheduler)
         self._stored_as = torch.float32
         self.requires_grad_(False).eval()
@@ -114,6 +118,6 @@ class Backbone(nn.Module):
                 self.float().load_state_dict(self.load(self.folder).state_dict())
             for part in (self.unet, self.text_encoder) if dtype == torch.float16 else (self,):
                 for layer in part.modules():
-                    if type(layer) in (nn.Conv2d, nn.Linear):  # a subclass works on its weights before they are rounded
+                    if type(layer) in _ROUNDED_LAYERS:
                         layer.to(dtype)
         self._stored_as = dtype

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from sirr_bench.methods.latent import libraries
 from sirr_bench.methods.ldiffer.backbone import Backbone
 from sirr_bench.methods.ldiffer.conditions import Conditions
+from sirr_bench.methods.linear import replace_linear_layers
 
 #: ControlNet's condition encoder halves the image between these. A VAE that halves less often uses the first few.
 ENCODER_WIDTHS = (16, 32, 96, 256)
@@ -74,6 +75,7 @@ def _trainable_copy(unet: Any) -> nn.Module:
     controlnet = libraries.find("diffusers.ControlNetModel").from_unet(unet)
     # Hints are encoded outside, so that guidance passes, patches and unrefined steps can share them.
     controlnet.controlnet_cond_embedding = nn.Identity()
+    replace_linear_layers(controlnet)
     return controlnet
 
 
