@@ -161,7 +161,7 @@ def test_the_table_follows_the_studys_choices(study, tmp_path, capsys):
     table = (tmp_path / "out" / "table.md").read_text(encoding="utf-8")
     assert table.index("| Second") < table.index("| First") and "SSIM" not in table and "MACs (G)" in table
     first, second = (row.cost.multiply_adds for row in rows_of(tmp_path / "out").values())
-    assert first > second and first % second == 0  # each sampling step counts
+    assert 1.8 * second < first < 2 * second  # each sampling step counts, and only the last has the reflection's head
     capsys.readouterr()
     run("table", "out")
     assert capsys.readouterr().out == table

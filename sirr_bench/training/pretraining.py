@@ -52,7 +52,9 @@ class Pretraining:
 
 def pretrain(photos: str, folder: Path, settings: Pretraining) -> None:
     """Write a backbone to `folder`. If stopped, it goes on from the runs that it keeps beside the folder."""
-    require(not folder.exists() or not any(folder.iterdir()), f"{folder} is not empty. Remove it, or choose another.")
+    require(
+        not folder.exists() or not any(folder.iterdir()), f"{folder} is not empty. Move it away, or choose another."
+    )
     require(settings.size % 4 == 0, f"The crops' size must be a multiple of 4, not {settings.size}.")
     require(min(settings.vae_steps, settings.unet_steps) > 0, "vae_steps and unet_steps must be positive.")
 
